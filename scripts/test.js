@@ -1,0 +1,26 @@
+// Runs every check.
+import { readdirSync } from "node:fs";
+import { run } from "./shell.js";
+import { browsers, nativeRust, WASM, wasmPack, webRust } from "./toolchain.js";
+
+const found = browsers();
+await import("./build.js");
+
+const lint = ["cargo", "clippy", "--locked", "--all-targets"];
+run(["cargo", "fmt", "--check"], webRust());
+run([...lint, "--", "--deny", "warnings"], webRust());
+run([...lint, "--target", WASM, "--", "--deny", "warnings"], webRust());
+run(["node", "node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings", "--colors=off"]);
+run(["node", "node_modules/typescript/bin/tsc"]);
+
+run(["cargo", "test", "--locked"], nativeRust());
+run(["cargo", "build", "--locked", "--release"], nativeRust());
+const { program, env } = wasmPack();
+run([program, "test", "--headless", "--firefox"], env);
+
+const files = ["tests/node", "tests/page"].flatMap((folder) =>
+  readdirSync(folder)
+    .filter((name) => name.endsWith(".test.js"))
+    .map((name) => `${folder}/${name}`),
+);
+run(["node", "--test", "--test-concurrency=1", "--test-reporter=spec", ...files], { ...nativeRust(), ...found });

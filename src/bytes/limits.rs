@@ -1,0 +1,34 @@
+//! Every limit on what an input may ask for. Each lies well above anything that the games hold.
+
+use super::{Error, ErrorKind, Result};
+
+/// An upper bound, and what it counts.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    /// The largest amount that is accepted.
+    pub most: u64,
+    what: &'static str,
+}
+
+impl Limit {
+    /// Passes `amount` through, or refuses it. Call this before allocating.
+    pub fn check(self, amount: u64) -> Result<usize> {
+        if amount <= self.most { Ok(amount as usize) } else { Err(self.refuse(amount)) }
+    }
+
+    #[cold]
+    fn refuse(self, amount: u64) -> Error {
+        Error::new(ErrorKind::Limit, format!("{amount} {} is over the limit of {}", self.what, self.most))
+    }
+}
+
+/// Pixels in one picture. The largest retail background has under a million.
+pub const PIXELS: Limit = Limit { most: 1 << 25, what: "pixels in one picture" };
+/// Bytes of one file that are read or unpacked into memory at once. Larger files are only ever streamed.
+pub const IN_MEMORY: Limit = Limit { most: 128 << 20, what: "bytes held in memory for one file" };
+/// Containers inside containers. Retail discs reach six.
+pub const NESTING: Limit = Limit { most: 24, what: "levels of containers" };
+/// Entries of one container. The largest retail archive has 10,632.
+pub const ENTRIES: Limit = Limit { most: 1 << 19, what: "entries in one container" };
+/// Words examined while looking for one section of a ROM. An edited retail ROM needs some thousands.
+pub const PROBES: Limit = Limit { most: 1 << 25, what: "probes in the search for a section" };

@@ -1,0 +1,6 @@
+//! One reader for each file format: bytes in, typed values out. None of them knows the tree.
+
+pub mod hvq;
+pub mod mario_party;
+pub mod n64;
+pub mod zip;

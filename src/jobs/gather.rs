@@ -1,0 +1,28 @@
+//! Finds the first node on each branch that has a form. Galleries and extraction are made of these.
+
+use super::walk::{Unit, below, plan_until};
+use crate::bytes::Result;
+use crate::tree::{Entry, Form, Handle, Tree};
+
+/// The units of a search below `start`.
+pub fn plan(start: &Handle, form: Form) -> Vec<Unit> {
+    plan_until(start, &|handle| handle.has_form(form))
+}
+
+/// The nodes of one unit that have the form. Those that cannot be opened are included with their errors, since
+/// they might have had it.
+pub fn run(tree: &Tree, unit: &Unit, form: Form) -> Result<Vec<Entry>> {
+    let mut found = Vec::new();
+    visit(&*tree.get(&unit.path)?, unit.deep, form, &mut found);
+    Ok(found)
+}
+
+fn visit(handle: &Handle, deep: bool, form: Form, found: &mut Vec<Entry>) {
+    if deep && handle.has_form(form) {
+        found.push(if form == Form::Raw { handle.outline() } else { handle.entry() });
+    } else if let Err(error) = handle.children() {
+        found.push(Entry { error: Some(error), ..handle.entry() });
+    } else if deep {
+        below(handle).for_each(|child| visit(&child, true, form, found));
+    }
+}

@@ -1,0 +1,13 @@
+//! The things that a node can show, whatever format they came from, and their writers.
+
+mod picture;
+mod png;
+
+pub use picture::{Canvas, Mark, Picture, Shape};
+pub use png::Effort;
+
+/// A value as indented JSON with a final newline.
+pub fn json(value: &impl serde::Serialize) -> String {
+    // Only a map with keys that are not strings can fail, and the crate has none.
+    serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
+}

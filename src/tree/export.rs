@@ -1,0 +1,95 @@
+//! A node's content, and the forms that it is written in.
+
+use super::handle::stem;
+use super::{Form, Handle, OptionSpec, Options, path};
+use crate::bytes::{Data, Error, Result};
+use crate::media::{Effort, Mark, Picture};
+
+const PNG_EFFORT: OptionSpec = OptionSpec::choice("png", "PNG compression", &["fast", "smallest"]);
+
+impl Handle {
+    /// The forms that the node can be exported in.
+    pub fn forms(&self) -> Vec<Form> {
+        let mut forms = Vec::new();
+        if let Ok(node) = self.node() {
+            forms.extend(node.shape().iter().flat_map(|_| [Form::Png, Form::Rgba]));
+            forms.extend(node.forms());
+        }
+        forms.extend(self.has_bytes().then_some(Form::Raw));
+        forms
+    }
+
+    /// Whether the node has a form. Asking for `raw` does not open it.
+    pub fn has_form(&self, form: Form) -> bool {
+        if form == Form::Raw { self.has_bytes() } else { self.forms().contains(&form) }
+    }
+
+    /// The options that the node takes.
+    pub fn options(&self) -> Vec<OptionSpec> {
+        let mut options = self.node().map(|node| node.options()).unwrap_or_default();
+        options.extend(self.has_form(Form::Png).then_some(PNG_EFFORT));
+        options
+    }
+
+    /// Decodes the node's picture as far as it can be. Parts that failed are hatched, and listed in its faults.
+    pub fn preview(&self, options: &Options) -> Result<Picture> {
+        let mut picture = self.blame(self.node()?.picture(options))?;
+        picture.faults = picture.faults.into_iter().map(|fault| fault.in_node(self.path())).collect();
+        Ok(picture)
+    }
+
+    /// Decodes the node's picture, and fails unless all of it is right.
+    pub fn picture(&self, options: &Options) -> Result<Picture> {
+        self.preview(options)?.whole()
+    }
+
+    /// The areas of the node's picture that lead somewhere.
+    pub fn marks(&self, options: &Options) -> Result<Vec<Mark>> {
+        let mut marks = self.blame(self.node()?.marks(options))?;
+        marks.iter_mut().for_each(|mark| self.resolve(&mut mark.link));
+        Ok(marks)
+    }
+
+    /// The node in one of its forms. Large results are read lazily, like any other [`Data`].
+    pub fn export(&self, form: Form, options: &Options) -> Result<Data> {
+        if form != Form::Raw {
+            self.node()?;
+        }
+        if !self.has_form(form) {
+            let forms: Vec<_> = self.forms().into_iter().map(Form::name).collect();
+            let instead = match (self.entry().container, forms.is_empty()) {
+                (true, _) => "extract it to get what it holds".to_owned(),
+                (false, true) => "it has none".to_owned(),
+                (false, false) => format!("its forms are {}", forms.join(", ")),
+            };
+            return self.blame(Err(Error::unsupported(format!("this has no {form} form; {instead}"))));
+        }
+        self.blame(self.write(form, options))
+    }
+
+    /// A safe name for the node's file in a form.
+    pub fn file_name(&self, form: Form) -> String {
+        let name = if self.path().is_empty() && form != Form::Raw { stem(self.name()) } else { self.name() };
+        path::safe_name(name) + form.ending()
+    }
+
+    /// A name for the node's file that makes sense away from the tree.
+    pub fn download_name(&self, form: Form) -> String {
+        let numbered = self.name().bytes().all(|byte| byte.is_ascii_digit());
+        if numbered { path::safe_name(&self.path().replace('/', "-")) + form.ending() } else { self.file_name(form) }
+    }
+
+    fn write(&self, form: Form, options: &Options) -> Result<Data> {
+        if let Some(own) = (form != Form::Raw).then(|| self.node().ok()?.export(form, options)).flatten() {
+            return own;
+        }
+        let effort = if options.choice(PNG_EFFORT)? == "smallest" { Effort::Smallest } else { Effort::Fast };
+        let bytes = match form {
+            Form::Raw if self.path().is_empty() => return self.bytes(),
+            Form::Raw => return self.data().cloned(),
+            Form::Png => self.picture(options)?.to_png(effort)?,
+            Form::Rgba => self.picture(options)?.rgba,
+        };
+        Ok(bytes.into())
+    }
+}

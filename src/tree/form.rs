@@ -1,0 +1,70 @@
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::bytes::Error;
+
+/// A way to export a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    /// The node's bytes, decompressed.
+    Raw,
+    /// A picture as a lossless PNG.
+    Png,
+    /// A picture as bare RGBA8.
+    Rgba,
+}
+
+/// Each form's name, file ending and media type, in the order of [`Form`].
+const FORMS: &[(Form, &str, &str, &str)] = &[
+    (Form::Raw, "raw", "", "application/octet-stream"),
+    (Form::Png, "png", ".png", "image/png"),
+    (Form::Rgba, "rgba", ".rgba", "application/octet-stream"),
+];
+
+impl Form {
+    /// Every form.
+    pub fn all() -> impl Iterator<Item = Self> {
+        FORMS.iter().map(|row| row.0)
+    }
+
+    /// The name by which users ask for it.
+    pub fn name(self) -> &'static str {
+        FORMS[self as usize].1
+    }
+
+    /// What is added to a file's name, with its dot.
+    pub fn ending(self) -> &'static str {
+        FORMS[self as usize].2
+    }
+
+    /// Whether it is UTF-8 text.
+    pub fn is_text(self) -> bool {
+        self.media_type().starts_with("text/") || self.media_type().ends_with("json")
+    }
+
+    /// Its media type.
+    pub fn media_type(self) -> &'static str {
+        FORMS[self as usize].3
+    }
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Form {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::all().find(|form| form.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let known: Vec<_> = Self::all().map(Self::name).collect();
+            Error::usage(format!("\"{name}\" is not a form; the forms are {}", known.join(", ")))
+        })
+    }
+}

@@ -1,0 +1,173 @@
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use super::child::Bytes;
+use super::{Child, Inputs, Node, path};
+use crate::bytes::{Data, Error, ErrorKind, Result, limits};
+
+/// A node's children, with the path part of each.
+#[derive(Default)]
+struct Listing {
+    children: Vec<Child>,
+    parts: Vec<String>,
+    by_part: HashMap<String, usize>,
+}
+
+impl Listing {
+    fn new(children: Vec<Child>) -> Self {
+        let (mut parts, mut by_part) = (Vec::with_capacity(children.len()), HashMap::with_capacity(children.len()));
+        let mut repeats: HashMap<usize, u32> = HashMap::new();
+        for (index, child) in children.iter().enumerate() {
+            let mut part = path::escape(&child.name);
+            if let Some(first) = by_part.get(&part) {
+                part = format!("{part}~{}", repeats.entry(*first).and_modify(|count| *count += 1).or_insert(2));
+            }
+            by_part.insert(part.clone(), index);
+            parts.push(part);
+        }
+        Self { children, parts, by_part }
+    }
+}
+
+/// A place in the tree. It opens its node on first use, names that node in every error, and is the context that an
+/// adapter gets: the bytes, the siblings, and what the user supplied.
+pub struct Handle {
+    path: String,
+    depth: u64,
+    siblings: Arc<Listing>,
+    index: usize,
+    inputs: Arc<Inputs>,
+    data: OnceLock<Result<Data>>,
+    node: OnceLock<Result<Box<dyn Node>>>,
+    listing: OnceLock<Result<Arc<Listing>>>,
+}
+
+impl Handle {
+    fn new(path: String, depth: u64, siblings: Arc<Listing>, index: usize, inputs: Arc<Inputs>) -> Self {
+        let (data, node, listing) = Default::default();
+        Self { path, depth, siblings, index, inputs, data, node, listing }
+    }
+
+    pub(super) fn root(inputs: Inputs) -> Self {
+        Self::new(String::new(), 0, Arc::new(Listing::new(vec![inputs.root()])), 0, Arc::new(inputs))
+    }
+
+    pub(super) fn listed(&self) -> &Child {
+        &self.siblings.children[self.index]
+    }
+
+    /// Gives an error this node's path, unless it has one.
+    pub fn blame<T>(&self, result: Result<T>) -> Result<T> {
+        result.map_err(|error| error.in_node(&self.path))
+    }
+
+    /// The path from the root.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The name as stored.
+    pub fn name(&self) -> &str {
+        &self.listed().name
+    }
+
+    /// The name's last dot and what follows it, in lower case; empty if it has no dot.
+    pub fn ending(&self) -> String {
+        self.name().rfind('.').map(|dot| self.name()[dot..].to_lowercase()).unwrap_or_default()
+    }
+
+    /// What the user opened and supplied.
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    /// Whether this is only a folder of other nodes.
+    pub fn is_group(&self) -> bool {
+        self.listed().is_group
+    }
+
+    /// Whether the node has bytes of its own.
+    pub fn has_bytes(&self) -> bool {
+        !matches!(self.listed().bytes, Bytes::None)
+    }
+
+    /// The bytes as the parent gives them, whether or not they make sense.
+    pub fn data(&self) -> Result<&Data> {
+        let none = || Err(Error::unsupported("this has no bytes of its own"));
+        self.data.get_or_init(|| self.blame(self.listed().data().unwrap_or_else(none))).as_ref().map_err(Clone::clone)
+    }
+
+    /// The bytes that the node's fields refer to. They differ from the stored ones only for a byte-swapped ROM.
+    pub fn bytes(&self) -> Result<Data> {
+        self.node().ok().and_then(Node::bytes).map_or_else(|| self.data().cloned(), Ok)
+    }
+
+    /// What the bytes are.
+    pub fn node(&self) -> Result<&dyn Node> {
+        self.node.get_or_init(|| self.blame(self.listed().open(self))).as_deref().map_err(Clone::clone)
+    }
+
+    fn listing(&self) -> Result<&Arc<Listing>> {
+        let list = || {
+            let children = self.node()?.children()?;
+            limits::ENTRIES.check(children.len() as u64)?;
+            limits::NESTING.check(self.depth + u64::from(!children.is_empty()))?;
+            Ok(Arc::new(Listing::new(children)))
+        };
+        self.listing.get_or_init(|| self.blame(list())).as_ref().map_err(Clone::clone)
+    }
+
+    fn child_at(&self, listing: &Arc<Listing>, index: usize) -> Self {
+        let path = path::join(&self.path, &listing.parts[index]);
+        Self::new(path, self.depth + 1, listing.clone(), index, self.inputs.clone())
+    }
+
+    /// The nodes directly below, in stored order. None of them is opened yet.
+    pub fn children(&self) -> Result<impl ExactSizeIterator<Item = Self>> {
+        let listing = self.listing()?;
+        Ok((0..listing.children.len()).map(|index| self.child_at(listing, index)))
+    }
+
+    /// The child with this path part.
+    pub fn child(&self, part: &str) -> Result<Self> {
+        let listing = self.listing()?;
+        if let Some(index) = listing.by_part.get(part) {
+            return Ok(self.child_at(listing, *index));
+        }
+        let folded = part.to_lowercase();
+        let alike: Vec<_> = (0..listing.parts.len()).filter(|n| listing.parts[*n].to_lowercase() == folded).collect();
+        let names = |indices: &mut dyn Iterator<Item = usize>| {
+            indices.map(|n| &*listing.parts[n]).collect::<Vec<_>>().join(", ")
+        };
+        let message = match (&alike[..], listing.parts.len()) {
+            (&[index], _) => return Ok(self.child_at(listing, index)),
+            ([], 0) => "no such node: its parent holds nothing".to_owned(),
+            ([], count @ ..=6) => format!("no such node: its parent holds {}", names(&mut (0..count))),
+            ([], count) => {
+                format!("no such node: its parent holds {} … {}", names(&mut (0..3)), listing.parts[count - 1])
+            }
+            _ => format!("this could be any of {}", names(&mut alike.into_iter())),
+        };
+        Err(Error::new(ErrorKind::NotFound, message).in_node(&path::join(&self.path, part)))
+    }
+
+    /// The names and bytes of the files beside this one whose names pass `wanted`.
+    pub fn neighbours(&self, wanted: impl Fn(&str) -> bool) -> Vec<(String, Data)> {
+        let beside = self.inputs.beside.as_ref().filter(|_| self.depth == 0).map(|list| list()).unwrap_or_default();
+        let on_disk = beside.iter().filter(|input| input.name != self.name() && wanted(&input.name));
+        let listed =
+            self.siblings.children.iter().enumerate().filter(|(n, child)| *n != self.index && wanted(&child.name));
+        let on_disk = on_disk.filter_map(|input| Some((input.name.clone(), input.stored().ok()?)));
+        on_disk.chain(listed.filter_map(|(_, child)| Some((child.name.clone(), child.data()?.ok()?)))).collect()
+    }
+
+    /// The names and bytes of the companions that the user named.
+    pub fn companions(&self) -> Vec<(String, Data)> {
+        self.inputs.with.iter().filter_map(|input| Some((input.file_name().to_owned(), input.stored().ok()?))).collect()
+    }
+}
+
+/// A name without its last dot and what follows it.
+pub fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}

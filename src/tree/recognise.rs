@@ -1,0 +1,92 @@
+//! Deciding what a file is by its content.
+
+use super::folder::{self, Folder};
+use super::{Child, Handle, Node, hvq, mario_party, unwrap};
+use crate::bytes::{Data, Error, Result};
+use crate::formats::zip;
+
+/// A file whose kind is being decided.
+pub struct Candidate<'a> {
+    pub handle: &'a Handle,
+    pub data: &'a Data,
+    /// Its first [`HEAD`] bytes, or all if it has fewer.
+    pub head: &'a [u8],
+}
+
+const HEAD: u64 = 512;
+
+/// `None` if the file is not of this format, and an error if it is but cannot be opened.
+pub type Recognised = Result<Option<Box<dyn Node>>>;
+
+/// Every format, those with the surest signatures first.
+const FORMATS: &[fn(&Candidate) -> Recognised] = &[
+    mario_party::recognise_rom,
+    hvq::recognise,
+    zip_archive,
+    packed,
+    mario_party::recognise_background,
+    hvq::recognise_bare,
+];
+
+pub fn found(node: impl Node + 'static) -> Recognised {
+    Ok(Some(Box::new(node)))
+}
+
+fn by_content(handle: &Handle) -> Recognised {
+    let data = handle.data()?;
+    let candidate = Candidate { handle, data, head: &data.read_up_to(0, HEAD)? };
+    FORMATS.iter().find_map(|recognise| recognise(&candidate).transpose()).transpose()
+}
+
+/// Opens a file inside a container. One that is not recognised is still a file.
+pub fn member(handle: &Handle) -> Result<Box<dyn Node>> {
+    Ok(by_content(handle)?.unwrap_or_else(|| Box::new(Plain("file"))))
+}
+
+/// Opens the file that the user chose. One that is not recognised is an error.
+pub fn root(handle: &Handle) -> Result<Box<dyn Node>> {
+    if let Some(node) = by_content(handle)? {
+        return Ok(node);
+    }
+    let head = handle.data()?.read_up_to(0, 8)?;
+    if head.is_empty() {
+        return Err(Error::unsupported("the file is empty"));
+    }
+    let start = crate::bytes::hex(&head);
+    Err(Error::unsupported(format!(
+        "this is not a Mario Party ROM or another file that romlens reads (it starts with 0x{start})"
+    )))
+}
+
+/// Bytes of a kind that has a name and nothing more.
+pub struct Plain(pub &'static str);
+
+impl Node for Plain {
+    fn kind(&self) -> &'static str {
+        self.0
+    }
+}
+
+fn zip_archive(file: &Candidate) -> Recognised {
+    if !file.head.starts_with(zip::SIGNATURE) {
+        return Ok(None);
+    }
+    let child = |member: zip::Member| {
+        let path = member.name.replace('\\', "/");
+        let (folder, name) = folder::split(&path);
+        (folder, Child::lazy(name, member.size, move || member.open()))
+    };
+    found(Folder(folder::nest(unwrap::real_members(file.data)?.into_iter().map(child).collect())))
+}
+
+/// Archives that cannot be read in place.
+fn packed(file: &Candidate) -> Recognised {
+    const PACKERS: [(&[u8], &str); 3] =
+        [(b"7z\xBC\xAF\x27\x1C", "7z"), (b"Rar!\x1A\x07", "RAR"), (b"\x1F\x8B\x08", "gzip")];
+    match PACKERS.iter().find(|(signature, _)| file.head.starts_with(signature)) {
+        Some((_, packer)) if file.handle.path().is_empty() => {
+            Err(Error::unsupported(format!("this is a {packer} archive; unpack this first, then open the file inside")))
+        }
+        _ => Ok(None),
+    }
+}

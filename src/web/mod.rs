@@ -1,0 +1,207 @@
+//! The WebAssembly face. A worker holds one [`Document`], and calls it for the JavaScript API.
+
+mod extraction;
+mod host;
+
+use js_sys::{Object, Reflect, Uint8Array, Uint8ClampedArray};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+use crate::bytes::{Error, Result};
+use crate::jobs::extract::{Item, Plan};
+use crate::jobs::{self, Unit, gather, verify};
+use crate::media::Picture;
+use crate::tree::{Entry, Findings, Form, Options, Tree};
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_else(JsValue::from)
+}
+
+fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
+    serde_wasm_bindgen::from_value(value).map_err(|error| Error::usage(error.to_string()))
+}
+
+fn object<const N: usize>(properties: [(&str, JsValue); N]) -> JsValue {
+    let object = Object::new();
+    properties.iter().for_each(|(name, value)| drop(Reflect::set(&object, &(*name).into(), value)));
+    object.into()
+}
+
+impl From<Error> for JsValue {
+    fn from(error: Error) -> Self {
+        to_js(&error)
+    }
+}
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"
+type Error = Fault;
+/** RGBA8 pixels, top row first. They fit the `ImageData` constructor. */
+export interface Picture { width: number; height: number; data: Uint8ClampedArray<ArrayBuffer> }
+/** A picture in which the parts that could not be decoded are hatched. */
+export interface Preview extends Picture { faults: Fault[] }
+/** One exported file. A small one comes as `bytes`; one that is a plain run of an input has its `origin`. */
+export interface Exported {
+  name: string; type: string; size: number; bytes?: Uint8Array<ArrayBuffer>; origin?: Origin;
+}
+"#;
+
+fn picture_to_js(picture: &Picture) -> JsValue {
+    let data = Uint8ClampedArray::new_from_slice(&picture.rgba);
+    object([("width", picture.width.into()), ("height", picture.height.into()), ("data", data.into())])
+}
+
+/// An opened file or folder.
+#[wasm_bindgen]
+pub struct Document {
+    tree: std::rc::Rc<Tree>,
+}
+
+#[wasm_bindgen]
+impl Document {
+    /// Opens the inputs, reading nothing yet.
+    #[wasm_bindgen(constructor)]
+    pub fn new(inputs: host::HostInputs) -> Self {
+        console_error_panic_hook::set_once();
+        Self { tree: Tree::open(inputs.into()).into() }
+    }
+
+    /// The root, where to start, and whether more than one worker should read the file.
+    #[wasm_bindgen(unchecked_return_type = "{ root: Entry; home: string; opened: boolean; sequential: boolean }")]
+    pub fn overview(&self) -> JsValue {
+        let root = self.tree.root();
+        let (opened, sequential) = (root.node().is_ok(), root.data().is_ok_and(|data| data.is_sequential()));
+        object([
+            ("root", to_js(&root.entry())),
+            ("home", root.home().into()),
+            ("opened", opened.into()),
+            ("sequential", sequential.into()),
+        ])
+    }
+
+    /// Some of a node's children. A quick listing does not look into them.
+    #[wasm_bindgen(unchecked_return_type = "Entry[]")]
+    pub fn list(&self, path: &str, start: u32, count: u32, quick: bool) -> Result<JsValue> {
+        let handle = self.tree.get(path)?;
+        let children = handle.children()?.skip(start as usize).take(count as usize);
+        Ok(to_js(&children.map(|child| if quick { child.outline() } else { child.entry() }).collect::<Vec<_>>()))
+    }
+
+    /// Nodes as they are listed.
+    #[wasm_bindgen(unchecked_return_type = "Entry[]")]
+    pub fn entries(&self, paths: Vec<String>) -> Result<JsValue> {
+        Ok(to_js(&paths.iter().map(|path| Ok(self.tree.get(path)?.entry())).collect::<Result<Vec<_>>>()?))
+    }
+
+    /// A node's fields, forms and options.
+    #[wasm_bindgen(unchecked_return_type = "Description")]
+    pub fn describe(&self, path: &str) -> Result<JsValue> {
+        Ok(to_js(&self.tree.get(path)?.describe()))
+    }
+
+    /// At most `length` of a node's bytes.
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
+    pub fn read(&self, path: &str, offset: f64, length: f64) -> Result<Uint8Array> {
+        let handle = self.tree.get(path)?;
+        Ok(Uint8Array::new_from_slice(&handle.blame(handle.bytes()?.read_up_to(offset as u64, length as u64))?))
+    }
+
+    /// A node's picture, if all of it decodes.
+    #[wasm_bindgen(unchecked_return_type = "Picture")]
+    pub fn picture(
+        &self,
+        path: &str,
+        #[wasm_bindgen(unchecked_param_type = "Options")] set: JsValue,
+    ) -> Result<JsValue> {
+        Ok(picture_to_js(&self.tree.get(path)?.picture(&from_js(set)?)?))
+    }
+
+    /// As much of a node's picture as decodes, shrunk until neither side is over `side`.
+    #[wasm_bindgen(unchecked_return_type = "Preview")]
+    pub fn preview(
+        &self,
+        path: &str,
+        side: u32,
+        #[wasm_bindgen(unchecked_param_type = "Options")] set: JsValue,
+    ) -> Result<JsValue> {
+        let picture = self.tree.get(path)?.preview(&from_js(set)?)?.thumbnail(side);
+        let faults = object([("faults", to_js(&picture.faults))]);
+        Ok(Object::assign(picture_to_js(&picture).unchecked_ref(), faults.unchecked_ref::<Object>()).into())
+    }
+
+    /// The areas of a node's picture that lead somewhere.
+    #[wasm_bindgen(unchecked_return_type = "Mark[]")]
+    pub fn marks(&self, path: &str, #[wasm_bindgen(unchecked_param_type = "Options")] set: JsValue) -> Result<JsValue> {
+        Ok(to_js(&self.tree.get(path)?.marks(&from_js(set)?)?))
+    }
+
+    /// A node in one of its forms. The bytes are included if there are at most `most`.
+    #[wasm_bindgen(unchecked_return_type = "Exported")]
+    pub fn export(
+        &self,
+        path: &str,
+        form: &str,
+        most: f64,
+        #[wasm_bindgen(unchecked_param_type = "Options")] set: JsValue,
+    ) -> Result<JsValue> {
+        let (handle, form, options): (_, Form, Options) = (self.tree.get(path)?, form.parse()?, from_js(set)?);
+        let data = handle.export(form, &options)?;
+        let content = match data.len() <= most as u64 {
+            true => ("bytes", Uint8Array::new_from_slice(&handle.blame(data.all())?).into()),
+            false => (
+                "origin",
+                data.origin(0).filter(|origin| origin.verbatim).map_or(JsValue::UNDEFINED, |origin| to_js(&origin)),
+            ),
+        };
+        let (name, size) = (handle.download_name(form), data.len() as f64);
+        Ok(object([("name", name.into()), ("type", form.media_type().into()), ("size", size.into()), content]))
+    }
+
+    /// The units of a walk from `path`. With a form, they are those for [`gather`](Self::gather).
+    #[wasm_bindgen(unchecked_return_type = "Unit[]")]
+    pub fn units(&self, path: &str, form: Option<String>) -> Result<JsValue> {
+        let start = self.tree.get(path)?;
+        Ok(to_js(
+            &form.map_or_else(|| Ok(jobs::plan(&start)), |form| form.parse().map(|form| gather::plan(&start, form)))?,
+        ))
+    }
+
+    fn run<T>(&self, units: JsValue, run: impl Fn(&Tree, &Unit) -> Result<T>) -> Result<Vec<T>> {
+        from_js::<Vec<Unit>>(units)?.iter().map(|unit| run(&self.tree, unit)).collect()
+    }
+
+    /// The first node on each branch of the units that has a form.
+    #[wasm_bindgen(unchecked_return_type = "Entry[]")]
+    pub fn gather(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Unit[]")] units: JsValue,
+        form: &str,
+    ) -> Result<JsValue> {
+        let form = form.parse()?;
+        Ok(to_js(&self.run(units, |tree, unit| gather::run(tree, unit, form))?.concat::<Entry>()))
+    }
+
+    /// Verifies the units.
+    #[wasm_bindgen(unchecked_return_type = "Findings")]
+    pub fn verify(&self, #[wasm_bindgen(unchecked_param_type = "Unit[]")] units: JsValue) -> Result<JsValue> {
+        Ok(to_js(&self.run(units, verify::run)?.into_iter().sum::<Findings>()))
+    }
+
+    /// Joins what [`verify`](Self::verify) found.
+    #[wasm_bindgen(unchecked_return_type = "Report")]
+    pub fn report(&self, #[wasm_bindgen(unchecked_param_type = "Findings[]")] parts: JsValue) -> Result<JsValue> {
+        Ok(to_js(&verify::Report::new(from_js::<Vec<Findings>>(parts)?)))
+    }
+
+    /// Names the files for the nodes that were gathered below `path`.
+    #[wasm_bindgen(unchecked_return_type = "Plan")]
+    pub fn plan(
+        &self,
+        path: &str,
+        form: &str,
+        #[wasm_bindgen(unchecked_param_type = "Entry[]")] found: JsValue,
+    ) -> Result<JsValue> {
+        Ok(to_js(&Plan::new(&*self.tree.get(path)?, form.parse()?, from_js::<Vec<Item>>(found)?)?))
+    }
+}

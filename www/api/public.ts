@@ -1,0 +1,4 @@
+// What the package exports on every platform, besides `open` and `preload`.
+export { faultText, RomlensError } from "./error.js";
+export type { Download, Lens, ListOptions } from "./lens.js";
+export type * from "./types.js";

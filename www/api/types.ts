@@ -1,0 +1,63 @@
+import type { Fault, Form } from "../../build/core/romlens.js";
+
+export type {
+  Description,
+  Entry,
+  ErrorKind,
+  Fault,
+  Field,
+  Form,
+  Link,
+  Mark,
+  OptionSpec,
+  Picture,
+  Preview,
+  Report,
+  Shape,
+  Span,
+} from "../../build/core/romlens.js";
+
+/** One file: in Node also a path. A `name` may hold `/`-separated folders. */
+export type FileInput = Blob | Uint8Array | ArrayBuffer | string | { name: string; data: Blob | Uint8Array };
+
+/** A file, several files, or in Node the path of a folder. */
+export type Input = FileInput | Iterable<FileInput>;
+
+export interface OpenOptions {
+  /** Companions, such as an archive's DAT or an HVQ-MPS header. */
+  with?: Iterable<FileInput>;
+  /** The key file for movies. It stays in memory. */
+  key?: FileInput | undefined;
+  /** Also open a file that is not recognised, so that its bytes can be read. */
+  lenient?: boolean;
+  /** The most workers to use. By default one for each core, up to four. */
+  workers?: number;
+}
+
+export interface Cancellable {
+  signal?: AbortSignal | undefined;
+}
+
+export interface ContentOptions extends Cancellable {
+  /** The node's options, which `describe` lists. */
+  set?: Record<string, string | number>;
+}
+
+export interface Progress {
+  /** Finished items. One that is under way counts as a fraction. */
+  done: number;
+  total: number;
+}
+
+export interface JobOptions extends Cancellable {
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface ExtractOptions extends JobOptions, ContentOptions {
+  /** `raw` by default. */
+  as?: Form;
+  /** Add `romlens-manifest.json`, with each file's size and SHA-1. */
+  manifest?: boolean;
+  /** Called at the end for each node that could not be written. They are also listed in `romlens-not-written.txt`. */
+  onFault?: (fault: Fault) => void;
+}

@@ -1,0 +1,51 @@
+// Which views a node has. They follow from its forms, so a new format needs no change here.
+import { html, type TemplateResult } from "lit";
+import type { Description, Span } from "../api/public.js";
+import "./files-view.js";
+import "./gallery.js";
+import "./hex-view.js";
+import "./picture-view.js";
+import type { Session } from "./session.js";
+
+export interface Shown {
+  session: Session;
+  description: Description;
+  set: Record<string, string>;
+  selection: Span | undefined;
+}
+
+export interface ViewKind {
+  name: string;
+  suits(description: Description): boolean;
+  render(shown: Shown): TemplateResult;
+}
+
+const has = (form: Description["forms"][number]) => (description: Description) => description.forms.includes(form);
+
+/** In the order of their tabs. */
+export const VIEWS: ViewKind[] = [
+  {
+    name: "Picture",
+    suits: has("png"),
+    render: ({ session, description: { path }, set }) =>
+      html`<romlens-picture .session=${session} .path=${path} .set=${set}></romlens-picture>`,
+  },
+  {
+    name: "Gallery",
+    suits: ({ container }) => container,
+    render: ({ session, description: { path } }) =>
+      html`<romlens-gallery .session=${session} .path=${path}></romlens-gallery>`,
+  },
+  {
+    name: "List",
+    suits: ({ container }) => container,
+    render: ({ session, description: { path } }) =>
+      html`<romlens-files .session=${session} .path=${path}></romlens-files>`,
+  },
+  {
+    name: "Bytes",
+    suits: ({ forms, error }) => forms.includes("raw") && error?.kind !== "needs",
+    render: ({ session, description, selection }) =>
+      html`<romlens-hex .session=${session} .path=${description.path} .description=${description} .selection=${selection}></romlens-hex>`,
+  },
+];
