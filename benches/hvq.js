@@ -7,7 +7,10 @@ import { best, hvqref, inProcess, report } from "./measure.js";
 
 const TILES = 300;
 
-for (const [format, name, core, api] of [["HVQ 2.0", "hvq2", 6, 4], ["HVQ-MPS", "mps", 8, 5]]) {
+for (const [format, name, core, api] of [
+  ["HVQ 2.0", "hvq2", 6, 4],
+  ["HVQ-MPS", "mps", 8, 5],
+]) {
   const path = vector(`hvq/background-${name}.hvqdir`);
   const [document, lens] = [await inProcess(readFileSync(path)), await open(path, { workers: 1 })];
   const rounds = { baseline: [], wasm: [], picture: [] };

@@ -10,8 +10,13 @@ import { BROWSERS, launch, Tab } from "../tests/page/browser.js";
 /** Prints one figure, with its target if it has one. */
 export function report(what, value, unit, { least, most } = {}) {
   const met = !(value < least || value > most);
-  const target = (least ?? most) === undefined ? "" : `${met ? "meets" : "MISSES"} ${least === undefined ? "≤" : "≥"} ${least ?? most}`;
-  console.log(`  ${what.padEnd(64)} ${Number(value.toPrecision(3)).toString().padStart(7)} ${unit.padEnd(9)} ${target}`.trimEnd());
+  const target =
+    (least ?? most) === undefined
+      ? ""
+      : `${met ? "meets" : "MISSES"} ${least === undefined ? "≤" : "≥"} ${least ?? most}`;
+  console.log(
+    `  ${what.padEnd(64)} ${Number(value.toPrecision(3)).toString().padStart(7)} ${unit.padEnd(9)} ${target}`.trimEnd(),
+  );
 }
 
 export async function time(work) {
@@ -42,7 +47,8 @@ export function kept(name, write) {
 
 export const fullRomPath = (game) => kept(`mp${game}.z64`, (path) => writeFileSync(path, fullRom(game)));
 
-export const hvqref = () => kept("hvqref", (path) => execFileSync("cc", ["-O3", join(ROOT, "benches/baselines/hvqref.c"), "-o", path]));
+export const hvqref = () =>
+  kept("hvqref", (path) => execFileSync("cc", ["-O3", join(ROOT, "benches/baselines/hvqref.c"), "-o", path]));
 
 /** A file opened by the WebAssembly core on this thread, with no worker between. */
 export async function inProcess(bytes, name = "input") {
@@ -50,7 +56,11 @@ export async function inProcess(bytes, name = "input") {
   core.initSync({ module: readFileSync(join(ROOT, "lib/romlens.wasm")) });
   const read = (offset, out) => out.set(bytes.subarray(offset, offset + out.length)) ?? true;
   inProcess.files = (inProcess.files ?? 0) + 1;
-  return new core.Document({ files: [{ id: inProcess.files, name, size: bytes.length, read }], companions: [], beside: () => [] });
+  return new core.Document({
+    files: [{ id: inProcess.files, name, size: bytes.length, read }],
+    companions: [],
+    beside: () => [],
+  });
 }
 
 /** Runs `work` for each browser, with a way to open the site afresh. */
@@ -83,7 +93,8 @@ export function watch(root, selectors) {
       const now = performance.now();
       figures.blocked = Math.max(figures.blocked, now - last);
       last = now;
-      for (const [name, selector] of Object.entries(selectors)) if (!figures[name] && root.querySelector(selector)) figures[name] = now - start;
+      for (const [name, selector] of Object.entries(selectors))
+        if (!figures[name] && root.querySelector(selector)) figures[name] = now - start;
     }, 4);
   };
   root.addEventListener("change", begin, { capture: true, once: true });

@@ -15,7 +15,8 @@ await inBrowsers(async (browser, visit) => {
       runs.push({ first, all, zip, blocked: (await watched(tab, "all")).blocked });
       await tab.page.close();
     }
-    const figure = (name, what, most) => report(`${browser}, game ${game}: ${what}`, median(runs.map((run) => run[name])), "ms", { most });
+    const figure = (name, what, most) =>
+      report(`${browser}, game ${game}: ${what}`, median(runs.map((run) => run[name])), "ms", { most });
     figure("first", "first thumbnail", 200);
     figure("all", "all thumbnails", 1000);
     figure("blocked", "longest main-thread pause", 50);

@@ -25,7 +25,8 @@ export const vector = (name) => join(ROOT, "tests/vectors", name);
 export const vectorJson = (name) => JSON.parse(readFileSync(vector(name)));
 
 /** The path of a ROM vector, unpacked. */
-export const rom = (name) => scratchFile(basename(name), gunzipSync(readFileSync(vector(`mario-party/roms/${name}.gz`))));
+export const rom = (name) =>
+  scratchFile(basename(name), gunzipSync(readFileSync(vector(`mario-party/roms/${name}.gz`))));
 
 export const CLI = join(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), "release/romlens");
 

@@ -12,7 +12,10 @@ it("writes pictures to standard output, a file and a folder", () => {
   assert.equal(sha256(romlens("get", SMALL, "backgrounds/1", "--as", "rgba").bytes), backgrounds[1].rgba8_sha256);
   const out = join(scratch(), "new/folder");
   assert.equal(romlens("extract", SMALL, "backgrounds", "--as", "png", "--out", out).status, 0);
-  assert.deepEqual(readdirSync(out), backgrounds.map(({ index }) => `${index}.png`));
+  assert.deepEqual(
+    readdirSync(out),
+    backgrounds.map(({ index }) => `${index}.png`),
+  );
   assert.equal(sha256(pngPixels(readFileSync(join(out, "1.png"))).data), backgrounds[1].rgba8_sha256);
   assert.equal(romlens("extract", SMALL, "backgrounds/1/tiles/2", "--as", "rgba", "--out", out).status, 0);
   assert.equal(readFileSync(join(out, "2.rgba")).length, 64 * 48 * 4);
@@ -25,7 +28,12 @@ it("exits with 1 for bad data, after doing the rest, and with 2 for bad usage", 
   assert.match(run.errors, /mp2-damaged.z64: backgrounds\/1: tile 3: .* \(at offset 0x/);
   assert.equal(romlens("verify", damaged).status, 1);
   assert.equal(romlens("ls", scratchFile("empty.z64", "")).status, 1);
-  for (const usage of [["ls", SMALL, "backgrounds/99"], ["ls", join(out, "absent")], ["get", SMALL, "--as", "bmp"], ["get", SMALL, "--set", "a=b"]]) {
+  for (const usage of [
+    ["ls", SMALL, "backgrounds/99"],
+    ["ls", join(out, "absent")],
+    ["get", SMALL, "--as", "bmp"],
+    ["get", SMALL, "--set", "a=b"],
+  ]) {
     assert.equal(romlens(...usage).status, 2, usage.join(" "));
   }
 });
@@ -49,5 +57,6 @@ it("writes nothing outside the output folder, and no escape to the terminal", ()
   assert.equal(romlens("extract", archive, "--out", out, "--force").status, 1);
   assert.deepEqual([readdirSync(base), readdirSync(outside)], [["out"], []]);
   assert.equal(readFileSync(join(out, "fine.txt"), "utf8"), "fine.txt");
-  for (const flags of [[], ["--json"]]) assert.doesNotMatch(romlens("ls", archive, "-r", ...flags).text.replaceAll("\n", ""), /\p{Cc}/u);
+  for (const flags of [[], ["--json"]])
+    assert.doesNotMatch(romlens("ls", archive, "-r", ...flags).text.replaceAll("\n", ""), /\p{Cc}/u);
 });

@@ -33,10 +33,19 @@ export async function launch(name, { watch = true } = {}) {
     Firefox: {
       browser: "firefox",
       executablePath: FIREFOX,
-      extraPrefsFirefox: { "browser.download.folderList": 2, "browser.download.dir": downloads, "browser.download.alwaysOpenPanel": false },
+      extraPrefsFirefox: {
+        "browser.download.folderList": 2,
+        "browser.download.dir": downloads,
+        "browser.download.alwaysOpenPanel": false,
+      },
     },
   }[name];
-  const browser = await puppeteer.launch({ ...options, networkEnabled: watch, protocolTimeout: 600_000, defaultViewport: { width: 1360, height: 860 } });
+  const browser = await puppeteer.launch({
+    ...options,
+    networkEnabled: watch,
+    protocolTimeout: 600_000,
+    defaultViewport: { width: 1360, height: 860 },
+  });
   return { browser, downloads };
 }
 
@@ -64,9 +73,16 @@ export class Tab {
   /** Waits for an element, which must hold `text` if that is given. */
   async find(selector, text = "") {
     const look = (selector, text) =>
-      [...(document.querySelector("rom-lens")?.shadowRoot?.querySelectorAll(selector) ?? [])].find((element) => element.textContent.includes(text));
-    return until(async () => (await this.page.evaluateHandle(look, selector, text)).asElement(), `${selector} ${text}`).catch(async (error) => {
-      throw new Error(`${error.message} in: ${await this.inside((root) => root?.querySelector(".app").innerText.slice(0, 1500))} ${this.errors}`);
+      [...(document.querySelector("rom-lens")?.shadowRoot?.querySelectorAll(selector) ?? [])].find((element) =>
+        element.textContent.includes(text),
+      );
+    return until(
+      async () => (await this.page.evaluateHandle(look, selector, text)).asElement(),
+      `${selector} ${text}`,
+    ).catch(async (error) => {
+      throw new Error(
+        `${error.message} in: ${await this.inside((root) => root?.querySelector(".app").innerText.slice(0, 1500))} ${this.errors}`,
+      );
     });
   }
 
@@ -88,7 +104,9 @@ export class Tab {
 
   /** Gives files to the picker that a button opens. */
   async supply(selector, text, ...paths) {
-    await this.inside((root) => root.querySelector("#extra").addEventListener("click", (event) => event.preventDefault()));
+    await this.inside((root) =>
+      root.querySelector("#extra").addEventListener("click", (event) => event.preventDefault()),
+    );
     await this.click(selector, text);
     await (await this.find("#extra")).uploadFile(...paths);
   }

@@ -33,7 +33,9 @@ inEachBrowser(({ visit, requests }) => {
     assert.deepEqual(requests, []);
     const elsewhere = await tab.page.evaluate(() => {
       fetch("http://127.0.0.1:9/").catch(() => {});
-      return new Promise((resolve) => addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective)));
+      return new Promise((resolve) =>
+        addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective)),
+      );
     });
     assert.equal(elsewhere, "connect-src");
   });
@@ -72,7 +74,12 @@ inEachBrowser(({ visit, requests }) => {
     const whole = readFileSync(rom("mp2-small.n64"));
     const other = readFileSync(rom("mp1-jpn.z64")).fill("Z", 0x3c, 0x3e);
     const tab = await visit(t);
-    for (const [bytes, words] of [["", "empty"], [whole.subarray(0, 70_000), "cut off"], ["%PDF-1.7", "not a Mario Party ROM"], [other, "another game"]]) {
+    for (const [bytes, words] of [
+      ["", "empty"],
+      [whole.subarray(0, 70_000), "cut off"],
+      ["%PDF-1.7", "not a Mario Party ROM"],
+      [other, "another game"],
+    ]) {
       await tab.choose(scratchFile("game.z64", bytes));
       await tab.find(".notice", words);
     }

@@ -76,7 +76,7 @@ class Details extends Part {
     ];
     const current =
       fields.find(({ span }) => span && span === selection) ?? (selection && fieldAt(fields, selection.start));
-    return html`<h2>${label ?? name}</h2>
+    return html`<h2>${label ?? (/^\d+$/.test(name) ? `${sentence(kindName(description))} ${name}` : name)}</h2>
       <p class="label">${facts.filter(Boolean).join(" · ")}</p>
       ${warnings.map((warning) => html`<div class="notice needs">${icon("warning")}<p>${sentence(warning)}.</p></div>`)}
       ${this.exports()}

@@ -37,6 +37,16 @@ impl Streams {
         }
     }
 
+    /// The bit streams of the first `N` of these sections.
+    #[inline(always)]
+    pub fn sections<const N: usize>(&self, file: &[u8], offsets: &[usize]) -> Result<[Bits<'_>; N]> {
+        let mut all = [self.section(file, offsets[0])?; N];
+        for (bits, offset) in all.iter_mut().zip(offsets).skip(1) {
+            *bits = self.section(file, *offset)?;
+        }
+        Ok(all)
+    }
+
     /// The bit stream of the section at `offset` in the file that was loaded.
     #[inline]
     pub fn section(&self, file: &[u8], offset: usize) -> Result<Bits<'_>> {
@@ -60,20 +70,17 @@ pub struct Bits<'a> {
 }
 
 impl Bits<'_> {
-    /// How many bits of [`Bits::peek`] are always valid.
-    pub const PEEK: u32 = 57;
-
     pub fn is_empty(&self) -> bool {
         self.empty
     }
 
-    /// The next bits, from the top bit down.
+    /// At least the next 57 bits, from the top bit down.
     #[inline(always)]
     pub fn peek(&self) -> u64 {
-        let left = self.left.max(0) as usize;
-        let at = (left + 7) >> 3;
+        // Past the end, the index wraps around to one that is out of range.
+        let at = (self.left + 7) as usize >> 3;
         let word = self.reversed.get(at..at + 8).and_then(|bytes| bytes.try_into().ok()).unwrap_or_default();
-        u64::from_le_bytes(word) << (left.wrapping_neg() & 7)
+        u64::from_le_bytes(word) << (self.left.wrapping_neg() & 7)
     }
 
     #[inline(always)]
@@ -86,6 +93,10 @@ impl Bits<'_> {
         let value = (self.peek() >> (64 - count)) as u8;
         self.skip(count);
         self.check().map(|()| value)
+    }
+
+    pub fn has_run_out(&self) -> bool {
+        self.left < 0
     }
 
     /// Fails if more bits were consumed than there are.

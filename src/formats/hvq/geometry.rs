@@ -60,14 +60,4 @@ impl Geometry {
     pub(super) fn block_count(self) -> usize {
         (2 * self.sampling + 2) * self.across * self.down
     }
-
-    /// For each plane in turn, its blocks' raster numbers in the order in which they are coded (section 9).
-    pub(super) fn coding_order(self) -> Vec<u16> {
-        let Self { across, down, sampling } = self;
-        let luma = (0..across * down).flat_map(|macroblock| {
-            let corner = macroblock / across * sampling * 2 * across + macroblock % across * 2;
-            (0..2 * sampling).map(move |n| corner + n / 2 * 2 * across + n % 2)
-        });
-        luma.chain(0..across * down).chain(0..across * down).map(|block| block as u16).collect()
-    }
 }

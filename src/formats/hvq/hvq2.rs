@@ -3,8 +3,8 @@
 use wide::i16x8;
 
 use super::blocks::{Block, Vectors};
-use super::huffman::Tree;
 use super::nest::{Address, Nest};
+use super::symbols::{self, Lane, SmallTree, WithRuns};
 use super::{Decoder, Geometry, colour};
 use crate::bytes::{Cursor, Error, Result};
 use crate::media::Canvas;
@@ -76,16 +76,16 @@ impl Hvq2Header {
 
 /// What each picture builds anew.
 pub(super) struct Tables {
-    modes: Tree,
-    runs: Tree,
-    steps: Tree,
-    scales: Tree,
+    modes: SmallTree,
+    runs: SmallTree,
+    steps: SmallTree,
+    scales: SmallTree,
     nest: Nest,
 }
 
 impl Tables {
     fn new() -> Box<Self> {
-        let [modes, runs, steps, scales] = [false, false, true, false].map(Tree::new);
+        let [modes, runs, steps, scales] = [false, false, true, false].map(SmallTree::new);
         Box::new(Self { modes, runs, steps, scales, nest: Nest::new() })
     }
 }
@@ -96,63 +96,66 @@ impl Decoder {
         let Self { streams, planes, blocks, hvq2 } = self;
         let Tables { modes, runs, steps, scales, nest } = &mut **hvq2.get_or_insert_with(Tables::new);
         streams.load(file);
-        let mut bits = [streams.section(file, header.sections[0])?; LITERALS];
-        for (bits, offset) in bits.iter_mut().zip(header.sections).skip(1) {
-            *bits = streams.section(file, offset)?;
-        }
+        let mut bits = streams.sections::<LITERALS>(file, &header.sections)?;
         modes.read(&mut bits[MODES])?;
         runs.read(&mut bits[MODE_RUNS])?;
         steps.read(&mut bits[STEPS])?;
         scales.read(&mut bits[SCALES])?;
 
         planes.resize(header.geometry);
-        let (mode_symbols, step_symbols) = planes.symbols();
-        mode_symbols.fill(0);
-        step_symbols.fill(0);
-        for (n, plane) in header.geometry.planes().into_iter().enumerate() {
-            if n < 2 {
-                let out = &mut mode_symbols[plane.blocks.clone()];
-                let count = modes.values_with_runs(bits[MODES + n], runs, bits[MODE_RUNS + n], out)?;
-                if n == 1 && count > out.len() {
-                    return Err(bits[MODE_RUNS + n].fault("a run of chroma modes passes the end of the plane"));
-                }
-            }
-            steps.values_with_runs(bits[STEPS + n], runs, bits[STEP_RUNS + n], &mut step_symbols[plane.blocks])?;
+        let (modes, steps) = (WithRuns { values: modes, runs }, WithRuns { values: steps, runs });
+        let places = [planes.place(0, false), planes.place(1, false), planes.place(2, false), planes.place(0, true)];
+        let lane = |n: usize| match n {
+            3 => Lane::new(&modes, bits[MODES], bits[MODE_RUNS], places[n].clone()),
+            _ => Lane::new(&steps, bits[STEPS + n], bits[STEP_RUNS + n], places[n].clone()),
+        };
+        planes.clear_symbols();
+        symbols::read_all::<_, 4>(lane, &mut planes.symbols)?;
+        let chroma = planes.place(1, true);
+        if modes.read_exactly(bits[MODES + 1], bits[MODE_RUNS + 1], &mut planes.symbols[chroma])? {
+            return Err(bits[MODE_RUNS + 1].fault("a run of chroma modes passes the end of the plane"));
         }
         planes.resolve(header.dc_shift);
 
         nest.fill_from_dc(planes, header.nest_origin, header.tall)?;
+        let places = blocks.list(planes, file, [0, 1, 2].map(|n| header.sections[LITERALS + n]))?;
+        let lane = |n: usize| Lane::new(&*scales, bits[SCALES + n], bits[SCALES + n], places[n].clone());
+        symbols::read_all::<_, 3>(lane, &mut blocks.scales)?;
         blocks.draw_flat(planes);
-        for n in 0..3 {
-            let read_scales = |out: &mut [u8]| scales.values(bits[SCALES + n], out);
-            let add = if header.tall { add_vectors::<true> } else { add_vectors::<false> };
-            blocks.draw_coded(planes, n, (file, header.sections[LITERALS + n]), read_scales, |run| add(nest, run))?;
-        }
+        blocks.draw_coded(planes, Rule { nest, tall: header.tall });
         colour::paint(header.geometry, &blocks.samples, canvas);
         Ok(())
     }
 }
 
-/// The pattern that a word names (section 10).
-#[inline(always)]
-pub(super) fn address(word: u16, tall: bool) -> Address {
-    let word = usize::from(word);
-    let (x, y) = if tall { (word >> 2 & 31, word >> 7 & 63) } else { (word >> 2 & 63, word >> 8 & 31) };
-    Address { x, y, skip_x: word & 1, skip_y: word >> 1 & 1 }
+/// Each vector is rounded by itself (section 10).
+#[derive(Clone, Copy)]
+pub(super) struct Rule<'a> {
+    pub nest: &'a Nest,
+    pub tall: bool,
 }
 
-/// Adds `(gain * R * b + 512) >> 10`, which is a Q15 rounding multiply of the pattern by 32 times the gain.
-#[inline(always)]
-pub(super) fn add_vector(block: &mut Block, pattern: Block, gain: i16) {
-    let gain = i16x8::splat(gain << 5);
-    block[0] += pattern[0].mul_scale_round(gain);
-    block[1] += pattern[1].mul_scale_round(gain);
-}
+impl Vectors for Rule<'_> {
+    fn patterns(self, words: &[[u8; 2]], out: &mut [Block]) {
+        let words = words.iter().map(|word| word.map(usize::from));
+        let at = |x, y, low: usize| Address { x, y, skip_x: low & 1, skip_y: low >> 1 & 1 };
+        match self.tall {
+            true => {
+                self.nest.patterns(words.map(|[high, low]| at(low >> 2 & 31, (high & 31) << 1 | low >> 7, low)), out)
+            }
+            false => self.nest.patterns(words.map(|[high, low]| at(low >> 2, high & 31, low)), out),
+        }
+    }
 
-fn add_vectors<const TALL: bool>(nest: &Nest, run: Vectors) {
-    for ((word, scale), owner) in run.words.iter().zip(run.scales).zip(run.owners) {
-        let word = u16::from_be_bytes(*word);
-        let gain = 8 * i16::from(*scale as i8) + (word >> 13) as i16;
-        add_vector(&mut run.samples[usize::from(*owner)], nest.pattern(address(word, TALL)), gain);
+    #[inline(always)]
+    fn block(self, dc: u8, words: &[[u8; 2]], patterns: &[Block], scales: &[u8]) -> Block {
+        let mut block = [i16x8::splat(dc.into()); 2];
+        for ((word, pattern), scale) in words.iter().zip(patterns).zip(scales) {
+            // `(g * R * b + 512) >> 10` is a Q15 rounding multiply by 32 g, and 32 g is the scale above `f`.
+            let gain = i16x8::splat(i16::from_be_bytes([*scale, word[0] & 0xE0]));
+            block[0] += pattern[0].mul_scale_round(gain);
+            block[1] += pattern[1].mul_scale_round(gain);
+        }
+        block
     }
 }

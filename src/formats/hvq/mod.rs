@@ -4,13 +4,18 @@
 //!
 //! | Stage | Sections | File |
 //! |---|---|---|
-//! | Streams and Huffman symbols | 2, 3 | `bits.rs`, `huffman.rs` |
+//! | Streams, trees and symbols | 2, 3 | `bits.rs`, `huffman.rs`, `symbols.rs` |
 //! | Modes and DC values | 5, 6 | `planes.rs` |
 //! | Patterns | 7, 10 | `nest.rs` |
 //! | Flat, raw and vector blocks | 8 to 10 | `blocks.rs` |
 //! | Colour | 11 | `colour.rs` |
 //!
 //! `hvq2.rs` and `mps.rs` hold what differs: the headers, the nest's source and the rounding of vectors.
+
+/// Calls a closure with each number. LLVM unrolls little for WebAssembly, and keeps a loop's arrays in memory.
+macro_rules! unrolled {
+    ($step:ident for $($n:literal)*) => {$($step($n);)*};
+}
 
 mod bits;
 mod blocks;
@@ -21,6 +26,7 @@ mod hvq2;
 mod mps;
 mod nest;
 mod planes;
+mod symbols;
 
 pub use geometry::Geometry;
 pub use hvq2::Hvq2Header;

@@ -5,8 +5,8 @@ use wide::{i16x8, i32x4, u32x4};
 
 use super::bits::Streams;
 use super::blocks::{Block, Vectors};
-use super::huffman::{Tree, WideTree};
 use super::nest::{Address, NEST_VALUES, Nest, PATTERNS};
+use super::symbols::{self, Lane, LargeTree, WideTree};
 use super::{Decoder, Geometry, TILE_TAG, colour};
 use crate::bytes::{Cursor, Error, Result};
 use crate::media::Canvas;
@@ -25,8 +25,7 @@ const SECTION_NAMES: [&str; 11] = [
     "Cb literals",
     "Cr literals",
 ];
-// The first section of each kind.
-const MODES: usize = 0;
+// The first section of each kind after the modes.
 const STEPS: usize = 2;
 const SCALES: usize = 5;
 const LITERALS: usize = 8;
@@ -108,7 +107,7 @@ pub struct MpsCodebook {
     modes: Box<WideTree>,
     steps: Box<WideTree>,
     scales: Box<WideTree>,
-    patterns: Vec<Block>,
+    patterns: Box<[Block; PATTERNS]>,
 }
 
 impl MpsCodebook {
@@ -118,88 +117,95 @@ impl MpsCodebook {
         let mut streams = Streams::default();
         streams.load(file);
         let read_tree = |n: usize, escapes| {
-            let (mut tree, mut bits) = (Tree::new(escapes), streams.section(file, header.trees[n])?);
+            let (mut tree, mut bits) = (LargeTree::new(escapes), streams.section(file, header.trees[n])?);
             tree.read(&mut bits).map(|()| (tree, bits))
         };
         let wide = |n, escapes| read_tree(n, escapes).map(|(tree, _)| Box::new(WideTree::new(tree)));
         let (modes, steps, scales) = (wide(0, false)?, wide(1, true)?, wide(2, false)?);
 
-        let (nest_tree, bits) = read_tree(3, false)?;
+        let (nest_tree, mut bits) = read_tree(3, false)?;
         let (mut values, mut level) = ([0; NEST_VALUES], 0u8);
-        nest_tree.values(bits, &mut values)?;
         for value in &mut values {
-            level = level.wrapping_add(*value << 4);
+            level = level.wrapping_add(nest_tree.symbol(&mut bits)? << 4);
             *value = level;
         }
         let patterns = all_patterns(&Nest::stored(&values, header.tall), header.tall);
         Ok(Self { header, modes, steps, scales, patterns })
     }
-
-    fn add_vectors(&self, run: Vectors) {
-        let Some(patterns) = self.patterns.first_chunk::<PATTERNS>() else { return };
-        let shift = self.header.scale_shift;
-        let (mut sums, mut level, mut previous) = (Sums::default(), 0, usize::MAX);
-        for ((word, scale), owner) in run.words.iter().zip(run.scales).zip(run.owners) {
-            let (word, owner) = (i32::from(i16::from_be_bytes(*word)), usize::from(*owner));
-            // All ones while the block goes on, so that a new block starts from zero with no branch.
-            let keep = -i32::from(owner == previous);
-            previous = owner;
-            level = (level & keep) + 4 * i32::from(*scale as i8);
-            let negate = word >> 15;
-            let gain = ((level + (word >> 13 & 3)) ^ negate) - negate;
-            sums.keep(keep);
-            sums.add(patterns[word as usize % PATTERNS], gain, shift);
-            run.samples[owner] = sums.samples(run.dc[owner]);
-        }
-    }
 }
 
 /// Every pattern, by the low 13 bits of its word (section 10).
-pub(super) fn all_patterns(nest: &Nest, tall: bool) -> Vec<Block> {
-    let pattern = |word: usize| {
+pub(super) fn all_patterns(nest: &Nest, tall: bool) -> Box<[Block; PATTERNS]> {
+    let address = |word: usize| {
         let (x, y, skip_x, skip_y) = (word & 63, word >> 6 & 31, word >> 11 & 1, word >> 12);
-        let turned = Address { x: y, y: x, skip_x: skip_y, skip_y: skip_x };
-        nest.pattern(if tall { turned } else { Address { x, y, skip_x, skip_y } })
+        if tall { Address { x: y, y: x, skip_x: skip_y, skip_y: skip_x } } else { Address { x, y, skip_x, skip_y } }
     };
-    (0..PATTERNS).map(pattern).collect()
+    let mut patterns: Box<[Block]> = bytemuck::zeroed_slice_box(PATTERNS);
+    nest.patterns((0..PATTERNS).map(address), &mut patterns);
+    patterns.try_into().unwrap_or_else(|_| unreachable!("the slice has that length"))
 }
 
-/// A block's 32-bit sums, even columns apart from odd ones. They are scaled so that a sample is a sum's
-/// high half: `wrap16(sum >> F)` is then free, and wrapping at 32 bits changes nothing.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sums([i32x4; 4]);
+/// Vectors add up in 32 bits, and are rounded once for the block (section 10).
+#[derive(Clone, Copy)]
+pub(super) struct Rule<'a> {
+    pub patterns: &'a [Block; PATTERNS],
+    pub scale_shift: u8,
+}
 
-impl Sums {
+impl Rule<'_> {
+    /// The sums of the patterns, each times 16 bits of its gain: even columns apart from odd ones.
+    /// Gains are scaled so that a sample is its sum's high half. Also says whether any gain has more than 16 bits.
     #[inline(always)]
-    fn keep(&mut self, mask: i32) {
-        self.0.iter_mut().for_each(|sum| *sum &= i32x4::splat(mask));
-    }
-
-    #[inline(always)]
-    pub fn add(&mut self, [top, bottom]: Block, gain: i32, scale_shift: u8) {
-        let products = |factor: i32| {
-            let odd = u32x4::splat((factor as u32) << 16);
+    fn sums(
+        self,
+        start: i32,
+        words: &[[u8; 2]],
+        patterns: &[Block],
+        scales: &[u8],
+        part: impl Fn(i32) -> i32,
+    ) -> ([i32x4; 4], bool) {
+        let (mut sums, mut level, mut excess, unit) = ([i32x4::splat(start); 4], 0, 0, 16 << (self.scale_shift & 15));
+        for ((&[high, _], [top, bottom]), scale) in words.iter().zip(patterns).zip(scales) {
+            level += 4 * i32::from(*scale as i8);
+            let sign = i32::from(high as i8) >> 7;
+            let gain = (level + i32::from(high >> 5 & 3)).wrapping_mul((unit ^ sign) - sign);
+            excess |= gain.wrapping_add(0x8000);
+            let odd = u32x4::splat((part(gain) as u32) << 16);
             let (even, odd): (i16x8, i16x8) = (cast::<u32x4, _>(odd >> 16), cast(odd));
-            [top.dot(even), top.dot(odd), bottom.dot(even), bottom.dot(odd)]
-        };
-        let gain = gain << (4 + scale_shift);
-        self.0.iter_mut().zip(products(gain)).for_each(|(sum, product)| *sum += product);
-        // Only a vector that moves a sample by thousands has a high half.
-        let high = gain.wrapping_add(0x8000) >> 16;
-        if high != 0 {
-            std::hint::cold_path();
-            self.0.iter_mut().zip(products(high)).for_each(|(sum, product)| *sum += product << 16);
+            sums = [
+                sums[0] + top.dot(even),
+                sums[1] + top.dot(odd),
+                sums[2] + bottom.dot(even),
+                sums[3] + bottom.dot(odd),
+            ];
+        }
+        (sums, excess >> 16 != 0)
+    }
+}
+
+impl Vectors for Rule<'_> {
+    /// The table is too large for the nearest cache. In a loop this short, many of its loads wait together.
+    #[inline(never)]
+    fn patterns(self, words: &[[u8; 2]], out: &mut [Block]) {
+        for (out, &[high, low]) in out.iter_mut().zip(words) {
+            *out = self.patterns[usize::from(high & 31) << 8 | usize::from(low)];
         }
     }
 
     #[inline(always)]
-    pub fn samples(self, dc: u8) -> Block {
-        let start = i32x4::splat(i32::from(dc) << 16 | 0x8000);
-        let join = |even: i32x4, odd: i32x4| -> i16x8 {
-            let (even, odd): (u32x4, u32x4) = (cast(even + start), cast(odd + start));
+    fn block(self, dc: u8, words: &[[u8; 2]], patterns: &[Block], scales: &[u8]) -> Block {
+        let (mut sums, has_excess) = self.sums(i32::from(dc) << 16 | 0x8000, words, patterns, scales, |gain| gain);
+        // Only a vector that moves a sample by thousands has any.
+        if has_excess {
+            std::hint::cold_path();
+            let (high, _) = self.sums(0, words, patterns, scales, |gain| gain.wrapping_add(0x8000) >> 16);
+            sums = [0, 1, 2, 3].map(|n| sums[n] + (high[n] << 16u32));
+        }
+        let join = |even, odd| -> i16x8 {
+            let (even, odd): (u32x4, u32x4) = (cast::<i32x4, _>(even), cast::<i32x4, _>(odd));
             cast::<u32x4, _>(even >> 16 | odd & u32x4::splat(0xFFFF_0000))
         };
-        [join(self.0[0], self.0[1]), join(self.0[2], self.0[3])]
+        [join(sums[0], sums[1]), join(sums[2], sums[3])]
     }
 }
 
@@ -210,24 +216,23 @@ impl Decoder {
         let geometry = codebook.header.geometry;
         let MpsSections(sections) = MpsSections::read(&mut Cursor::new(file))?;
         streams.load(file);
-        let bits = |n: usize| streams.section(file, sections[n]);
+        let bits = streams.sections::<LITERALS>(file, &sections)?;
 
         planes.resize(geometry);
-        let (mode_symbols, step_symbols) = planes.symbols();
-        for (n, plane) in geometry.planes().into_iter().enumerate() {
-            if n < 2 {
-                codebook.modes.values(bits(MODES + n)?, &mut mode_symbols[plane.blocks.clone()])?;
-            }
-            codebook.steps.values(bits(STEPS + n)?, &mut step_symbols[plane.blocks])?;
-        }
+        let places: [_; SCALES] =
+            std::array::from_fn(|n| if n < STEPS { planes.place(n, true) } else { planes.place(n - STEPS, false) });
+        let tree = |n| if n < STEPS { &*codebook.modes } else { &*codebook.steps };
+        symbols::read_all::<_, SCALES>(
+            |n| Lane::new(tree(n), bits[n], bits[n], places[n].clone()),
+            &mut planes.symbols,
+        )?;
         planes.resolve(codebook.header.dc_shift);
 
+        let places = blocks.list(planes, file, [0, 1, 2].map(|n| sections[LITERALS + n]))?;
+        let lane = |n: usize| Lane::new(&*codebook.scales, bits[SCALES + n], bits[SCALES + n], places[n].clone());
+        symbols::read_all::<_, 3>(lane, &mut blocks.scales)?;
         blocks.draw_flat(planes);
-        for n in 0..3 {
-            let read_scales = |out: &mut [u8]| codebook.scales.values(bits(SCALES + n)?, out);
-            blocks
-                .draw_coded(planes, n, (file, sections[LITERALS + n]), read_scales, |run| codebook.add_vectors(run))?;
-        }
+        blocks.draw_coded(planes, Rule { patterns: &codebook.patterns, scale_shift: codebook.header.scale_shift });
         colour::paint(geometry, &blocks.samples, canvas);
         Ok(())
     }

@@ -1,6 +1,11 @@
 //! Every block's mode and DC value (sections 5 and 6).
 
+use std::ops::Range;
+
+use wide::u8x16;
+
 use super::geometry::Geometry;
+use super::symbols::SLACK;
 
 /// Modes and DC values for the three planes, joined. Both lists have a margin at each end,
 /// so that a SIMD load of a block's neighbours needs no special case at an edge.
@@ -10,8 +15,8 @@ pub struct Planes {
     pub margin: usize,
     pub padded_modes: Vec<u8>,
     pub padded_dc: Vec<u8>,
-    /// See [`Geometry::coding_order`].
-    pub order: Vec<u16>,
+    /// The streams' values as they are read: see [`Planes::place`].
+    pub symbols: Vec<u8>,
     /// For each 16 blocks, byte masks of those that have a neighbour to the left, right, top and bottom.
     pub neighbours: Vec<[[u8; 16]; 4]>,
 }
@@ -34,53 +39,74 @@ impl Planes {
             }
         }
         let padded = vec![0; count + 2 * margin];
-        let order = geometry.coding_order();
-        *self = Self { geometry, margin, padded_modes: padded.clone(), padded_dc: padded, order, neighbours };
+        let symbols = vec![0; 2 * count + 6 * SLACK];
+        *self = Self { geometry, margin, symbols, padded_modes: padded.clone(), padded_dc: padded, neighbours };
     }
 
     pub fn modes(&self) -> &[u8] {
-        &self.padded_modes[self.margin..][..self.order.len()]
+        &self.padded_modes[self.margin..][..self.geometry.block_count()]
     }
 
     pub fn dc(&self) -> &[u8] {
-        &self.padded_dc[self.margin..][..self.order.len()]
+        &self.padded_dc[self.margin..][..self.geometry.block_count()]
     }
 
-    /// Where the readers put the mode symbols and the DC steps. A chroma pair's symbol goes in Cb's place.
-    pub fn symbols(&mut self) -> (&mut [u8], &mut [u8]) {
-        let blocks = self.margin..self.margin + self.order.len();
-        (&mut self.padded_modes[blocks.clone()], &mut self.padded_dc[blocks])
+    /// Where a plane's DC steps go in `symbols`, or its mode symbols. The chroma pairs' modes go in Cb's place.
+    pub fn place(&self, plane: usize, modes: bool) -> Range<usize> {
+        let blocks = self.geometry.planes()[plane].blocks.clone();
+        let start = blocks.start + plane * SLACK + if modes { self.geometry.block_count() + 3 * SLACK } else { 0 };
+        start..start + blocks.len()
+    }
+
+    /// Readies `symbols` for streams that skip over runs of zeros.
+    pub fn clear_symbols(&mut self) {
+        for (plane, modes) in [(0, false), (1, false), (2, false), (0, true), (1, true)] {
+            let place = self.place(plane, modes);
+            self.symbols[place].fill(0);
+        }
     }
 
     /// Turns the symbols into modes and DC values.
     pub fn resolve(&mut self, dc_shift: u8) {
         let planes = self.geometry.planes();
-        let (modes, dc) = self.symbols();
-        let (cb, cr) = modes[planes[1].blocks.start..].split_at_mut(planes[1].blocks.len());
-        for (cb, cr) in cb.iter_mut().zip(cr) {
-            (*cb, *cr) = (*cb & 15, *cb >> 4);
-        }
-        if dc_shift > 0 {
-            dc.iter_mut().for_each(|step| *step <<= dc_shift & 7);
-        }
-        for plane in planes {
-            add_predictions(&mut dc[plane.blocks], plane.across);
+        for (n, plane) in planes.into_iter().enumerate() {
+            let (modes, steps) = (self.place(n.min(1), true).start, self.place(n, false));
+            let out = self.margin + plane.blocks.start;
+            // Sixteen at a time. Each plane overwrites the excess of the one before.
+            let chunks = self.padded_modes[out..].as_chunks_mut::<16>().0.iter_mut();
+            for (out, symbols) in chunks.zip(self.symbols[modes..].as_chunks().0).take(steps.len().div_ceil(16)) {
+                let symbols = u8x16::from(*symbols);
+                *out = [symbols, symbols & u8x16::splat(15), symbols >> 4][n].to_array();
+            }
+            let steps = &mut self.symbols[steps];
+            if dc_shift > 0 {
+                steps.iter_mut().for_each(|step| *step <<= dc_shift & 7);
+            }
+            add_predictions(steps, &mut self.padded_dc[out..][..steps.len()], plane.across);
         }
     }
 }
 
-fn add_predictions(steps: &mut [u8], across: usize) {
-    let (mut above, rest) = steps.split_at_mut(across);
+#[inline(never)]
+fn add_predictions(steps: &[u8], dc: &mut [u8], across: usize) {
+    let (mut above, rest) = dc.split_at_mut(across);
     let mut left = 0u8;
-    for value in above.iter_mut() {
-        left = left.wrapping_add(*value);
+    for (value, step) in above.iter_mut().zip(steps) {
+        left = left.wrapping_add(*step);
         *value = left;
     }
-    for row in rest.chunks_exact_mut(across) {
+    for (row, steps) in rest.chunks_exact_mut(across).zip(steps[across..].chunks_exact(across)) {
         let mut left = above[0];
-        for (value, above) in row.iter_mut().zip(above.iter()) {
-            left = predict(left, *above).wrapping_add(*value);
-            *value = left;
+        let mut next = |above: u8, step: u8| {
+            left = predict(left, above).wrapping_add(step);
+            left
+        };
+        let (fours, rest) = row.as_chunks_mut::<4>();
+        for ((values, above), steps) in fours.iter_mut().zip(above.as_chunks::<4>().0).zip(steps.as_chunks::<4>().0) {
+            (0..4).for_each(|n| values[n] = next(above[n], steps[n]));
+        }
+        for (n, value) in (across & !3..).zip(rest) {
+            *value = next(above[n], steps[n]);
         }
         above = row;
     }
