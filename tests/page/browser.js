@@ -1,5 +1,5 @@
 // Drives the built site in real browsers.
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -55,7 +55,8 @@ export class Tab {
 
   constructor(page, downloads) {
     Object.assign(this, { page, downloads });
-    page.on("pageerror", (error) => this.errors.push(error.message));
+    // Firefox counts a request that a policy blocked as an error of the page.
+    page.on("pageerror", ({ message }) => message.startsWith("Content-Security-Policy") || this.errors.push(message));
   }
 
   static async open({ browser, downloads }, url) {
@@ -81,7 +82,7 @@ export class Tab {
       `${selector} ${text}`,
     ).catch(async (error) => {
       throw new Error(
-        `${error.message} in: ${await this.inside((root) => root?.querySelector(".app").innerText.slice(0, 1500))} ${this.errors}`,
+        `${error.message} in: ${await this.inside((root) => root?.querySelector(".app").textContent.replace(/\s+/g, " ").slice(0, 1500))} ${this.errors}`,
       );
     });
   }
@@ -129,10 +130,10 @@ export class Tab {
 
   /** Clicks, and gives the path of the file that is downloaded. */
   async download(selector, text, seconds = 30) {
-    const before = new Set(readdirSync(this.downloads));
+    for (const name of readdirSync(this.downloads)) rmSync(join(this.downloads, name));
     await this.click(selector, text);
     const finished = () => {
-      const added = readdirSync(this.downloads).filter((name) => !before.has(name));
+      const added = readdirSync(this.downloads);
       const path = added.length === 1 && !/\.(part|crdownload)$|^\./.test(added[0]) && join(this.downloads, added[0]);
       return path && existsSync(path) && statSync(path).size > 0 && path;
     };

@@ -32,7 +32,8 @@ inEachBrowser(({ visit, requests }) => {
     await tab.find(".identity", "Not a known dump");
     assert.deepEqual(requests, []);
     const elsewhere = await tab.page.evaluate(() => {
-      fetch("http://127.0.0.1:9/").catch(() => {});
+      // The same server, under a name that makes it another origin.
+      fetch(`http://localhost:${location.port}/`).catch(() => {});
       return new Promise((resolve) =>
         addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective)),
       );
