@@ -52,6 +52,12 @@ async function buildScripts() {
   const nodeEntries = { node: "www/api/node.ts", "node-worker": "www/api/node-worker.ts" };
   await esbuild.build({ ...COMMON, platform: "node", minify: false, entryPoints: nodeEntries, outdir: "lib" });
   await esbuild.build({ ...COMMON, define, entryPoints: ["www/site/page.ts"], outdir: "dist" });
+  await esbuild.build({
+    ...COMMON,
+    format: "iife",
+    entryPoints: ["www/site/worker/service-worker.ts"],
+    outdir: "dist",
+  });
   cpSync("build/core/romlens_bg.wasm", "lib/romlens.wasm");
 }
 

@@ -1,7 +1,8 @@
 // Runs every check.
 import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { run } from "./shell.js";
-import { browsers, nativeRust, WASM, wasmPack, webRust } from "./toolchain.js";
+import { browsers, conda, nativeRust, WASM, wasmPack, webRust } from "./toolchain.js";
 
 const found = browsers();
 await import("./build.js");
@@ -11,7 +12,9 @@ run(["cargo", "fmt", "--check"], webRust());
 run([...lint, "--", "--deny", "warnings"], webRust());
 run([...lint, "--target", WASM, "--", "--deny", "warnings"], webRust());
 run(["node", "node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings", "--colors=off"]);
-run(["node", "node_modules/typescript/bin/tsc"]);
+for (const project of [".", "www/site/worker"]) run(["node", "node_modules/typescript/bin/tsc", "--project", project]);
+run([join(conda(["ruff=0.14"], "Install ruff."), "bin/ruff"), "check", "--no-cache", "benches"]);
+run(["cc", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "benches/baselines/hvqref.c"]);
 
 run(["cargo", "test", "--locked"], nativeRust());
 run(["cargo", "build", "--locked", "--release"], nativeRust());

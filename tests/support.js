@@ -1,6 +1,18 @@
 // What the Node and page tests share.
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import {
+  closeSync,
+  ftruncateSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -47,3 +59,24 @@ export function unzip(archive) {
 }
 
 export const bytesOf = async (stream) => Buffer.from(await new Response(stream).arrayBuffer());
+
+export const dq8 = (name) => vector(`dragon-quest-8/${name}`);
+export const dq8Cases = (kind) => vectorJson("dragon-quest-8/index.json").cases.filter((one) => one.kind === kind);
+
+/** Writes a sparse file from a vector's recipe. */
+export function sparseFile(name, { size, chunks }) {
+  const path = scratchFile(name, "");
+  const file = openSync(path, "r+");
+  ftruncateSync(file, size);
+  for (const { offset, from, at, length } of chunks) writeSync(file, readFileSync(dq8(from)), at, length, offset);
+  closeSync(file);
+  return path;
+}
+
+export const sha1 = (bytes) => createHash("sha1").update(bytes).digest("hex");
+
+/** The SHA-1 of every file below a folder, by relative path. */
+export function hashes(folder) {
+  const files = readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
+  return Object.fromEntries(files.map((name) => [name, sha1(readFileSync(join(folder, name)))]));
+}

@@ -21,17 +21,25 @@ pub struct Link {
     /// An offset in that node's bytes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub offset: Option<u64>,
+    /// In place of both: an address in the console's memory, which the `locate` job resolves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub address: Option<u64>,
 }
 
 impl Link {
     /// A link to a whole node.
     pub fn to(path: impl Into<String>) -> Self {
-        Self { path: path.into(), offset: None }
+        Self { path: path.into(), offset: None, address: None }
     }
 
     /// A link to one place in a node.
     pub fn at(path: impl Into<String>, offset: u64) -> Self {
-        Self { path: path.into(), offset: Some(offset) }
+        Self { offset: Some(offset), ..Self::to(path) }
+    }
+
+    /// A link to whatever is loaded at an address.
+    pub fn to_address(address: u64) -> Self {
+        Self { address: Some(address), ..Self::to("") }
     }
 }
 

@@ -26,6 +26,8 @@ impl Limit {
 pub const PIXELS: Limit = Limit { most: 1 << 25, what: "pixels in one picture" };
 /// Bytes of one file that are read or unpacked into memory at once. Larger files are only ever streamed.
 pub const IN_MEMORY: Limit = Limit { most: 128 << 20, what: "bytes held in memory for one file" };
+/// Bytes of a disc image that a wrapper may claim to hold. A two-layer DVD has 8.5 GB.
+pub const IMAGE: Limit = Limit { most: 10 << 30, what: "bytes in one image" };
 /// Containers inside containers. Retail discs reach six.
 pub const NESTING: Limit = Limit { most: 24, what: "levels of containers" };
 /// Entries of one container. The largest retail archive has 10,632.

@@ -8,6 +8,7 @@ mod field;
 mod file;
 pub mod limits;
 mod source;
+pub mod text;
 
 pub use cache::{Cached, Recent};
 pub use cursor::{Cursor, be16, be32, le16, le32, le64};

@@ -3,7 +3,8 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
-use crate::bytes::{Error, ErrorKind, Result};
+use super::upstream;
+use crate::bytes::{Data, Error, ErrorKind, Result};
 use crate::tree::{Form, Input, Inputs, Options, Tree};
 
 #[derive(Parser)]
@@ -18,6 +19,8 @@ Examples:
   romlens ls party.z64 backgrounds
   romlens get party.z64 backgrounds/2 --as png -o board.png
   romlens extract party.z64 backgrounds --as png --out backgrounds.zip
+  romlens extract disc.iso DATA.HD6 --out data --manifest data.json
+  romlens locate disc.iso 0x461C80
 
 Exit status: 0 for success; 1 for bad data or a missing companion or key, after doing all that could be done;
 2 for bad usage or a path that does not exist.";
@@ -34,6 +37,14 @@ pub enum Command {
     Extract(Extract),
     /// Decode everything below a path, and report each fault
     Verify(Show),
+    /// List every part of a program or overlay that covers an address
+    Locate(Locate),
+    /// Extract or list an HD6 archive, as DQ8-Recompiled's hd6_extract.py does
+    Hd6(upstream::hd6::Args),
+    /// Turn MWo3 overlays into ELF files, as DQ8-Recompiled's mwo3_to_elf.py does
+    Mwo3(upstream::mwo3::Args),
+    /// Turn MVI movies into PSS files with your key, as DQ8-Recompiled's mvi_decrypt.py does
+    Mvi(upstream::mvi::Args),
 }
 
 impl Command {
@@ -42,6 +53,9 @@ impl Command {
         let opened = match self {
             Self::Ls(Ls { show: args, .. }) | Self::Info(args) | Self::Verify(args) => &args.place.opened,
             Self::Get(Get { place, .. }) | Self::Extract(Extract { place, .. }) => &place.opened,
+            Self::Locate(args) => &args.opened,
+            Self::Hd6(args) => return Some(&args.hd6),
+            Self::Mwo3(_) | Self::Mvi(_) => return None,
         };
         Some(&opened.file)
     }
@@ -54,6 +68,12 @@ pub struct Opened {
     /// A companion that is not beside FILE, such as a DAT or an HVQ-MPS header
     #[arg(long, value_name = "FILE")]
     pub with: Vec<PathBuf>,
+    /// Your key file, for encrypted movies
+    #[arg(long, value_name = "FILE")]
+    pub key: Option<PathBuf>,
+    /// Set one of a node's options, which `info` lists
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    pub set: Vec<(String, String)>,
 }
 
 #[derive(Args)]
@@ -63,9 +83,6 @@ pub struct Place {
     /// A node in FILE, such as backgrounds/2
     #[arg(default_value = "", hide_default_value = true)]
     pub path: String,
-    /// Set one of a node's options, which `info` lists
-    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
-    pub set: Vec<(String, String)>,
 }
 
 #[derive(Args)]
@@ -119,6 +136,24 @@ pub struct Extract {
     /// Also write each file's path, size and SHA-1 as JSON
     #[arg(long, value_name = "FILE")]
     pub manifest: Option<PathBuf>,
+    /// Take only this node, named from PATH down; repeat it for a selection
+    #[arg(long, value_name = "PATH")]
+    pub only: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Locate {
+    #[command(flatten)]
+    pub opened: Opened,
+    /// An address in the console's memory, such as 0x461C80
+    #[arg(value_parser = crate::jobs::locate::parse_address)]
+    pub address: u64,
+    /// The overlay that is loaded, so that the others are left out
+    #[arg(long, value_name = "NAME")]
+    pub resident: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 fn form_parser() -> impl TypedValueParser<Value = Form> {
@@ -137,6 +172,10 @@ pub fn existing(path: &Path) -> Result<&Path> {
     Err(Error::new(ErrorKind::NotFound, format!("{}: no such file or folder", path.display())))
 }
 
+pub fn read_key(path: &Path) -> Result<Vec<u8>> {
+    Ok(Data::open(existing(path)?)?.all()?.into_owned())
+}
+
 impl Opened {
     pub fn tree(&self) -> Result<Tree> {
         self.tree_of(&self.file)
@@ -145,16 +184,15 @@ impl Opened {
     /// Opens `file` with these companions.
     pub fn tree_of(&self, file: &Path) -> Result<Tree> {
         let with = self.with.iter().map(|path| Input::from_path(existing(path)?)).collect::<Result<_>>()?;
-        Ok(Tree::open(Inputs { with, ..Inputs::from_path(existing(file)?)? }))
+        let key = self.key.as_deref().map(read_key).transpose()?.map(Into::into);
+        Ok(Tree::open(Inputs { with, key, ..Inputs::from_path(existing(file)?)? }))
     }
 
     /// Every file that the user named as an input.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.file].into_iter().chain(&self.with)
+        [&self.file].into_iter().chain(&self.with).chain(&self.key)
     }
-}
 
-impl Place {
     pub fn options(&self) -> Options {
         self.set.iter().cloned().collect()
     }

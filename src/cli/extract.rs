@@ -17,7 +17,7 @@ use crate::jobs::gather;
 const BUFFER: usize = 256 << 10;
 
 pub fn get(Get { place, writing, out }: &Get) -> Result<Done> {
-    let (tree, options) = (place.opened.tree()?, place.options());
+    let (tree, options) = (place.opened.tree()?, place.opened.options());
     tree.root().node()?;
     let handle = tree.get(&place.path)?;
     if !options.0.is_empty() {
@@ -36,10 +36,12 @@ pub fn get(Get { place, writing, out }: &Get) -> Result<Done> {
     Ok(Done::Clean)
 }
 
-pub fn extract(Extract { place, writing, out, manifest }: &Extract) -> Result<Done> {
-    let (tree, options, form) = (place.opened.tree()?, place.options(), writing.form);
+pub fn extract(Extract { place, writing, out, manifest, only }: &Extract) -> Result<Done> {
+    let (tree, options, form) = (place.opened.tree()?, place.opened.options(), writing.form);
     let start = tree.get(&place.path)?;
-    let found = run_units(&gather::plan(&start, form), "Listing", |unit| gather::run(&tree, unit, form))?;
+    let only: Vec<_> = only.iter().map(|below| crate::tree::path::join(start.path(), below)).collect();
+    let units = if only.is_empty() { gather::plan(&start, form) } else { gather::plan_selection(&tree, &only, form)? };
+    let found = run_units(&units, "Listing", |unit| gather::run(&tree, unit, form))?;
     let plan = Plan::new(&start, form, found.into_iter().flatten().map(Item::from).collect())?;
     plan.warnings.iter().for_each(terminal::say);
 
@@ -60,19 +62,21 @@ pub fn extract(Extract { place, writing, out, manifest }: &Extract) -> Result<Do
 
 pub fn summarise(file: &Path, out: &Path, outcomes: &[Outcome]) -> Done {
     let faults: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.item.error.as_ref()).collect();
-    for same in faults.chunk_by(|a, b| a.needs.is_some() && a.needs == b.needs) {
+    for same in faults.chunk_by(|a, b| a.needs.is_some() && a.message == b.message) {
         terminal::complain(Some(file), same[0]);
     }
-    let (written, bytes) = (outcomes.len() - faults.len(), outcomes.iter().map(|outcome| outcome.size).sum());
+    let dummies = outcomes.iter().filter(|outcome| outcome.dummy).count();
+    let (written, bytes) = (outcomes.len() - faults.len() - dummies, outcomes.iter().map(|outcome| outcome.size).sum());
     let failed = if faults.is_empty() { String::new() } else { format!("; {} not written", faults.len()) };
+    let skipped = if dummies == 0 { String::new() } else { format!("; {dummies} dummies left out") };
     let (files, size) = (if written == 1 { "file" } else { "files" }, indicatif::DecimalBytes(bytes));
-    terminal::say(format_args!("wrote {written} {files} ({size}) to {}{failed}", out.display()));
+    terminal::say(format_args!("wrote {written} {files} ({size}) to {}{skipped}{failed}", out.display()));
     Done::faulty(!faults.is_empty())
 }
 
 /// Files in a folder do not depend on each other, so each thread writes its own.
 pub fn into_folder<I: Sync>(items: &[I], out: &Path, transfer: impl Fn(&I) -> Transfer + Sync) -> Result<Vec<Outcome>> {
-    let (folder, progress) = (Folder::create(out)?, terminal::progress("Writing", items.len()));
+    let (folder, progress) = (Folder::new(out), terminal::progress("Writing", items.len()));
     let write =
         |buffer: &mut Vec<u8>, item| transfer(item).finish(&mut folder.sink(), buffer).inspect(|_| progress.inc(1));
     items.par_iter().with_max_len(64).map_init(|| vec![0; BUFFER], write).collect()

@@ -1,6 +1,6 @@
-//! `ls`, `info` and `verify`.
+//! `ls`, `info`, `verify` and `locate`.
 
-use super::args::{Ls, Show};
+use super::args::{Locate, Ls, Show};
 use super::{Done, run_units, terminal};
 use crate::bytes::{Field, Result};
 use crate::jobs::{self, verify};
@@ -40,13 +40,14 @@ pub fn ls(Ls { show, recursive }: &Ls) -> Result<Done> {
     Ok(Done::faulty(!faults.is_empty()))
 }
 
-fn print_description(Description { entry, details, forms, options }: &Description) -> Result<()> {
+fn print_description(Description { entry, details, forms, options, .. }: &Description) -> Result<()> {
     let forms: Vec<_> = forms.iter().copied().map(Form::name).collect();
     let summary = [
         ("name", Some(entry.name.clone())),
         ("kind", Some(entry.kind.to_owned())),
         ("label", entry.label.clone()),
         ("status", details.status.clone()),
+        ("needs", details.wants.as_ref().map(|wanted| wanted.message.clone())),
         ("size", Some(format!("{} bytes", entry.size))),
         ("picture", entry.picture.as_ref().map(|shape| format!("{}×{}, {}", shape.width, shape.height, shape.format))),
         ("forms", (!forms.is_empty()).then(|| forms.join(", "))),
@@ -79,4 +80,21 @@ pub fn verify(Show { place, json }: &Show) -> Result<Done> {
     let report = verify::Report::new(run_units(&units, "Verifying", |unit| verify::run(&tree, unit))?);
     if *json { terminal::print_json(&report) } else { terminal::print_lines(report.text.lines()) }?;
     Ok(Done::faulty(!report.ok))
+}
+
+pub fn locate(Locate { opened, address, resident, json }: &Locate) -> Result<Done> {
+    let resident = resident.clone().or_else(|| opened.options().0.remove("resident"));
+    let found = jobs::locate::locate(opened.tree()?.root(), *address, resident.as_deref())?;
+    if found.is_empty() {
+        terminal::say(format_args!(
+            "nothing{} covers {address:#X}",
+            if resident.is_some() { " that is loaded" } else { "" }
+        ));
+    }
+    let row = |at: &jobs::locate::Location| {
+        let offset = at.offset.map_or("not stored".to_owned(), |offset| format!("file offset {offset:#X}"));
+        vec![at.module.clone(), at.path.clone(), format!("{}+{:#X}", at.section, at.within), offset]
+    };
+    if *json { terminal::print_json(&found) } else { terminal::print_columns(found.iter().map(row).collect()) }?;
+    Ok(Done::Clean)
 }

@@ -5,6 +5,7 @@ mod extract;
 mod inspect;
 mod output;
 mod terminal;
+mod upstream;
 
 use std::process::ExitCode;
 
@@ -38,6 +39,10 @@ pub fn main() -> ExitCode {
         Command::Get(args) => extract::get(args),
         Command::Extract(args) => extract::extract(args),
         Command::Verify(args) => inspect::verify(args),
+        Command::Locate(args) => inspect::locate(args),
+        Command::Hd6(args) => upstream::hd6::run(args),
+        Command::Mwo3(args) => upstream::mwo3::run(args),
+        Command::Mvi(args) => upstream::mvi::run(args),
     };
     match result {
         Ok(Done::Clean) => ExitCode::SUCCESS,

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, mpsc};
 
+use sha1::Sha1;
 use tempfile::TempPath;
 
 use crate::bytes::{Data, Error, Result, lock};
@@ -62,9 +63,23 @@ impl Output {
 
     /// Writes a whole file that the user named.
     pub fn save(&self, path: &Path, data: &Data) -> Result<()> {
-        let mut pending = self.create(path)?;
-        data.for_each_chunk(|chunk| pending.write(chunk))?;
-        pending.complete()
+        self.create(path)?.fill(data)
+    }
+
+    /// As [`check`](Self::check), but a file that already holds `data` may be written again.
+    pub fn check_unless_same(&self, path: &Path, data: &Data) -> Result<()> {
+        self.check(path).or_else(|refusal| {
+            let is_input = Self { force: true, inputs: self.inputs.clone() }.check(path).is_err();
+            let is_same = |old: Data| {
+                old.len() == data.len() && old.digest::<Sha1>().is_ok_and(|hash| data.digest::<Sha1>() == Ok(hash))
+            };
+            if !is_input && Data::open(path).is_ok_and(is_same) { Ok(()) } else { Err(refusal) }
+        })
+    }
+
+    pub fn save_unless_same(&self, path: &Path, data: &Data) -> Result<()> {
+        self.check_unless_same(path, data)?;
+        Self { force: true, inputs: Vec::new() }.save(path, data)
     }
 }
 
@@ -85,6 +100,27 @@ impl Pending {
         self.file.write_all(bytes).map_err(|error| Error::io(self.path.display(), error))
     }
 
+    /// Writes all of `data` and completes the file. Another thread reads the next piece meanwhile.
+    pub fn fill(mut self, data: &Data) -> Result<()> {
+        const PIECE: u64 = 512 << 10;
+        std::thread::scope(|scope| {
+            let ((full, to_write), (empty, to_fill)) = (mpsc::channel(), mpsc::channel());
+            scope.spawn(move || {
+                let buffers = std::iter::repeat_with(Vec::new).take(4).chain(to_fill);
+                for (offset, mut piece) in (0..data.len()).step_by(PIECE as usize).zip(buffers) {
+                    piece.resize(PIECE.min(data.len() - offset) as usize, 0);
+                    if full.send(data.read_at(offset, &mut piece).map(|()| piece)).is_err() {
+                        break;
+                    }
+                }
+            });
+            to_write
+                .iter()
+                .try_for_each(|piece| piece.and_then(|piece| self.write(&piece).map(|()| drop(empty.send(piece)))))
+        })?;
+        self.complete()
+    }
+
     /// Gives the file its name. A link of that name is replaced, not followed.
     pub fn complete(self) -> Result<()> {
         drop(self.file);
@@ -101,9 +137,26 @@ pub struct Folder<'a> {
 }
 
 impl<'a> Folder<'a> {
-    pub fn create(root: &'a Path) -> Result<Self> {
-        fs::create_dir_all(root).map_err(|error| Error::io(root.display(), error))?;
-        Ok(Self { root, made: Mutex::new(HashSet::from([root.to_owned()])) })
+    /// The folder is made when its first file is.
+    pub fn new(root: &'a Path) -> Self {
+        Self { root, made: Mutex::default() }
+    }
+
+    /// Starts the file with this relative name.
+    pub fn start(&self, name: &str) -> Result<Pending> {
+        let path = self.root.join(name);
+        let start = || {
+            if !Path::new(name).components().all(|part| matches!(part, std::path::Component::Normal(_))) {
+                return Err(io::Error::other("this name leaves the output folder"));
+            }
+            self.make(path.parent().unwrap_or(&path))?;
+            match path.symlink_metadata() {
+                Ok(found) if found.is_dir() => Err(io::Error::other("a folder has this name")),
+                Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+                _ => Pending::new(&path),
+            }
+        };
+        start().map_err(|error| Error::io(path.display(), error))
     }
 
     /// A sink for one thread.
@@ -115,8 +168,11 @@ impl<'a> Folder<'a> {
         if lock(&self.made).contains(folder) {
             return Ok(());
         }
-        self.make(folder.parent().ok_or(io::ErrorKind::InvalidInput)?)?;
-        if let Err(error) = fs::create_dir(folder) {
+        if folder == self.root {
+            fs::create_dir_all(folder)?;
+        } else if let Err(error) =
+            self.make(folder.parent().ok_or(io::ErrorKind::InvalidInput)?).map(|()| fs::create_dir(folder))?
+        {
             let found = folder.symlink_metadata().map_err(|_| error)?;
             if !found.is_dir() {
                 let what = if found.is_symlink() { "a link" } else { "a file" };
@@ -135,18 +191,7 @@ pub struct FolderSink<'a> {
 
 impl Sink for FolderSink<'_> {
     fn begin(&mut self, name: &str) -> Result<()> {
-        let path = self.folder.root.join(name);
-        let start = || {
-            if !Path::new(name).components().all(|part| matches!(part, std::path::Component::Normal(_))) {
-                return Err(io::Error::other("this name leaves the output folder"));
-            }
-            self.folder.make(path.parent().unwrap_or(&path))?;
-            if path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
-                return Err(io::Error::other("a folder has this name"));
-            }
-            Pending::new(&path)
-        };
-        self.pending = Some(start().map_err(|error| Error::io(path.display(), error))?);
+        self.pending = Some(self.folder.start(name)?);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Everything that reaches the terminal. Text from a file never acts as a control sequence there.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -29,16 +29,29 @@ pub fn print_lines(lines: impl IntoIterator<Item = impl Display>) -> Result<()> 
     write(lines.into_iter().map(|line| plain(line) + "\n").collect::<String>().as_bytes())
 }
 
-pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    // JSON itself escapes the control characters below the space, but not those above it.
-    let mut safe = String::new();
-    for c in crate::media::json(value).chars() {
-        match c > '~' && (c.is_control() || is_bidi_control(c)) {
-            true => safe += &format!("\\u{:04x}", u32::from(c)),
+/// Prints names that a program may read. They are spelled out only for a terminal.
+pub fn list_names(names: impl Iterator<Item = String>) -> Result<()> {
+    if io::stdout().is_terminal() {
+        print_lines(names)
+    } else {
+        write(names.map(|name| name + "\n").collect::<String>().as_bytes())
+    }
+}
+
+/// JSON with those of its characters above `~` that pass `wanted` written as escapes.
+pub fn escape_in_json(json: &str, wanted: impl Fn(char) -> bool) -> String {
+    let mut safe = String::with_capacity(json.len());
+    for c in json.chars() {
+        match c > '~' && wanted(c) {
+            true => safe.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
             false => safe.push(c),
         }
     }
-    write(safe.as_bytes())
+    safe
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    write(escape_in_json(&crate::media::json(value), |c| c.is_control() || is_bidi_control(c)).as_bytes())
 }
 
 /// Prints rows with their columns lined up.

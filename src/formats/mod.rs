@@ -1,6 +1,9 @@
 //! One reader for each file format: bytes in, typed values out. None of them knows the tree.
 
+pub mod disc;
+pub mod dq8;
 pub mod hvq;
 pub mod mario_party;
 pub mod n64;
+pub mod ps2;
 pub mod zip;

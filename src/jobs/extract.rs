@@ -52,11 +52,11 @@ impl Plan {
         }
         let (mut names, mut warnings) = (FileNames::default(), Vec::new());
         for item in &mut items {
-            let below = item.path.strip_prefix(start.path()).unwrap_or(&item.path).trim_start_matches('/');
+            let below = item.path.strip_prefix(&format!("{}/", start.path())).unwrap_or(&item.path);
             let (name, numbered) = names.assign(below, form.ending());
             if numbered {
                 warnings.push(format!(
-                    "{} is written as {name}, since another name differs from it only in case",
+                    "{} is written as {name}, since another file has its name, or one that differs only in case",
                     item.path
                 ));
             }
@@ -73,9 +73,10 @@ impl From<Entry> for Item {
 }
 
 impl Item {
-    /// The bytes of the file. For most forms this is where the decoding and encoding happen.
-    pub fn content(&self, tree: &Tree, form: Form, options: &Options) -> Result<Data> {
-        self.error.clone().map_or_else(|| tree.get(&self.path)?.export(form, options), Err)
+    /// The bytes of the file, or none for a dummy. For most forms this is where the decoding and encoding happen.
+    pub fn content(&self, tree: &Tree, form: Form, options: &Options) -> Result<Option<Data>> {
+        let handle = self.error.clone().map_or_else(|| tree.get(&self.path), Err)?;
+        (!handle.is_dummy()?).then(|| handle.export(form, options)).transpose()
     }
 }
 
@@ -120,67 +121,78 @@ pub struct Outcome {
     /// The file's SHA-1, if it was written and hashes were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sha1: Option<String>,
+    /// Whether it was left out because it only holds a place in its archive.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub dummy: bool,
 }
 
 /// One item on its way to a sink.
 pub struct Transfer {
     item: Item,
-    content: Result<Data>,
+    content: Result<Option<Data>>,
     done: u64,
     hasher: Option<Sha1>,
+    writes: bool,
 }
 
 impl Transfer {
     /// A transfer of an item's [content](Item::content).
-    pub fn new(item: Item, content: Result<Data>, hash: bool) -> Self {
-        Self { item, content, done: 0, hasher: hash.then(Sha1::new) }
+    pub fn new(item: Item, content: Result<Option<Data>>, hash: bool) -> Self {
+        Self { item, content, done: 0, hasher: hash.then(Sha1::new), writes: true }
+    }
+
+    /// The same, but nothing reaches the sink.
+    pub fn only_hashing(self) -> Self {
+        Self { writes: false, ..self }
+    }
+
+    fn data(&self) -> Option<&Data> {
+        self.content.as_ref().ok()?.as_ref()
     }
 
     /// The bytes moved so far, and in all.
     pub fn progress(&self) -> (u64, u64) {
-        (self.done, self.content.as_ref().map_or(0, Data::len))
+        (self.done, self.data().map_or(0, Data::len))
     }
 
     /// Where in the user's files the next step will read.
     pub fn origin(&self) -> Option<Origin> {
-        self.content.as_ref().ok()?.origin(self.done)
+        self.data()?.origin(self.done)
     }
 
     /// Moves at most one buffer of bytes, and gives the outcome after the last. An error ends the whole job.
     pub fn step(&mut self, sink: &mut dyn Sink, buffer: &mut [u8]) -> Result<Option<Outcome>> {
-        let (done, size) = self.progress();
-        let chunk_len = (size - done).min(buffer.len() as u64) as usize;
-        let chunk = &mut buffer[..chunk_len];
+        let data = match &self.content {
+            Ok(Some(data)) => data,
+            Ok(None) => return Ok(Some(Outcome { dummy: true, ..self.outcome(None) })),
+            Err(error) => return self.fail(error.clone(), true),
+        };
+        let (is_first, chunk_len) = (self.done == 0, (data.len() - self.done).min(buffer.len() as u64) as usize);
+        let (chunk, is_last) = (&mut buffer[..chunk_len], self.done + chunk_len as u64 == data.len());
         // Reading comes first, so that a file which fails at once leaves no trace in a sink that cannot take it back.
-        if let Err(error) = self.content.as_ref().map_err(Clone::clone).and_then(|data| data.read_at(done, chunk)) {
-            return self.fail(error, done == 0 || sink.abandon());
+        if let Err(error) = data.read_at(self.done, chunk) {
+            return self.fail(error, is_first || sink.abandon());
         }
-        if done == 0
-            && let Err(error) = sink.begin(&self.item.name)
-        {
-            return self.fail(error, sink.abandon());
+        if self.writes {
+            if is_first && let Err(error) = sink.begin(&self.item.name) {
+                return self.fail(error, sink.abandon());
+            }
+            sink.write(chunk)?;
+            is_last.then(|| sink.end()).transpose()?;
         }
-        sink.write(chunk)?;
         self.hasher.iter_mut().for_each(|hasher| hasher.update(&*chunk));
-        self.done += chunk.len() as u64;
-        if self.done < size {
-            return Ok(None);
-        }
-        sink.end()?;
-        Ok(Some(Outcome {
-            item: self.item.clone(),
-            size,
-            sha1: self.hasher.take().map(|hasher| hex(&hasher.finalize())),
-        }))
+        self.done += chunk_len as u64;
+        let sha1 = self.hasher.take_if(|_| is_last).map(|hasher| hex(&hasher.finalize()));
+        Ok(is_last.then(|| Outcome { size: self.done, sha1, ..self.outcome(None) }))
+    }
+
+    fn outcome(&self, error: Option<Error>) -> Outcome {
+        Outcome { item: Item { error, ..self.item.clone() }, size: 0, sha1: None, dummy: false }
     }
 
     fn fail(&self, error: Error, alone: bool) -> Result<Option<Outcome>> {
         let error = error.in_node(&self.item.path);
-        if alone {
-            Ok(Some(Outcome { item: Item { error: Some(error), ..self.item.clone() }, size: 0, sha1: None }))
-        } else {
-            Err(error)
-        }
+        if alone { Ok(Some(self.outcome(Some(error)))) } else { Err(error) }
     }
 
     /// Runs every step.

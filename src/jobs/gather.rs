@@ -9,6 +9,18 @@ pub fn plan(start: &Handle, form: Form) -> Vec<Unit> {
     plan_until(start, &|handle| handle.has_form(form))
 }
 
+/// The units for a selection of nodes, each of which is taken whole if it has the form.
+pub fn plan_selection(tree: &Tree, paths: &[String], form: Form) -> Result<Vec<Unit>> {
+    let (mut units, mut seen) = (Vec::new(), std::collections::HashSet::new());
+    for path in paths {
+        let handle = tree.get(path)?;
+        let whole = || vec![Unit { path: handle.path().to_owned(), deep: true }];
+        units.extend(if handle.has_form(form) { whole() } else { plan(&handle, form) });
+    }
+    units.retain(|unit| seen.insert(unit.path.clone()));
+    Ok(units)
+}
+
 /// The nodes of one unit that have the form. Those that cannot be opened are included with their errors, since
 /// they might have had it.
 pub fn run(tree: &Tree, unit: &Unit, form: Form) -> Result<Vec<Entry>> {

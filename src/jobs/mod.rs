@@ -5,6 +5,7 @@
 
 pub mod extract;
 pub mod gather;
+pub mod locate;
 pub mod verify;
 mod walk;
 

@@ -12,7 +12,7 @@ pub struct Unit {
     pub deep: bool,
 }
 
-/// Splits the walk from `start` into units, in the order of the tree. Only folders are opened.
+/// Splits the walk from `start` into units, in the order of the tree. Only folders and archives are opened.
 pub fn plan(start: &Handle) -> Vec<Unit> {
     plan_until(start, &|_| false)
 }
@@ -22,7 +22,7 @@ pub(super) fn plan_until(start: &Handle, stops: &dyn Fn(&Handle) -> bool) -> Vec
     fn split(handle: &Handle, stops: &dyn Fn(&Handle) -> bool, units: &mut Vec<Unit>) {
         units.push(Unit { path: handle.path().to_owned(), deep: false });
         for child in handle.children().into_iter().flatten() {
-            if child.is_group() && !stops(&child) {
+            if child.is_worth_splitting() && !stops(&child) {
                 split(&child, stops, units);
             } else {
                 units.push(Unit { path: child.path().to_owned(), deep: true });

@@ -2,9 +2,14 @@
 
 mod picture;
 mod png;
+mod region;
+mod table;
 
 pub use picture::{Canvas, Mark, Picture, Shape};
 pub use png::Effort;
+pub use region::Region;
+pub(crate) use table::row;
+pub use table::{Column, Row, Table};
 
 /// A value as indented JSON with a final newline.
 pub fn json(value: &impl serde::Serialize) -> String {

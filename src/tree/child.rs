@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
-use super::{Handle, Node, recognise};
+use super::{Details, Handle, Node, recognise};
 use crate::bytes::{Data, Result};
 
+type Describe = dyn Fn(&mut Details) + Send + Sync;
 type Open = dyn Fn(&Handle) -> Result<Box<dyn Node>> + Send + Sync;
 
 /// Where a child's bytes come from.
@@ -26,11 +27,29 @@ pub struct Child {
     /// With none, the bytes are recognised by content.
     open: Option<Arc<Open>>,
     pub(super) is_group: bool,
+    /// Whether it holds so much that a job should share out what is below it.
+    pub(super) is_archive: bool,
+    /// Whether the user supplied it, so that it may be of any format.
+    pub(super) is_loose: bool,
+    pub(super) is_dummy: Option<fn(&Data) -> Result<bool>>,
+    pub(super) described: Option<Arc<Describe>>,
 }
 
 impl Child {
     fn new(name: impl ToString, size: u64, bytes: Bytes) -> Self {
-        Self { name: name.to_string(), label: None, size, bytes, open: None, is_group: false }
+        let (is_group, is_archive, is_loose, is_dummy, described) = Default::default();
+        Self {
+            name: name.to_string(),
+            label: None,
+            size,
+            bytes,
+            open: None,
+            is_group,
+            is_archive,
+            is_loose,
+            is_dummy,
+            described,
+        }
     }
 
     /// A child with these bytes, or with the reason why it has none.
@@ -71,6 +90,20 @@ impl Child {
     /// States the size of a child whose bytes are absent.
     pub fn size(self, size: u64) -> Self {
         Self { size, ..self }
+    }
+
+    /// Says how to tell that the bytes only hold a place. Such a child is listed, but not extracted.
+    pub fn dummy_if(self, test: fn(&Data) -> Result<bool>) -> Self {
+        Self { is_dummy: Some(test), ..self }
+    }
+
+    /// Adds what the parent knows of the child to its description.
+    pub fn described(self, add: impl Fn(&mut Details) + Send + Sync + 'static) -> Self {
+        Self { described: Some(Arc::new(add)), ..self }
+    }
+
+    pub(super) fn loose(self) -> Self {
+        Self { is_loose: true, ..self }
     }
 
     pub(super) fn data(&self) -> Option<Result<Data>> {

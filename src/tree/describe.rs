@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Form, Handle, OptionSpec, path};
 use crate::bytes::{Cursor, Error, ErrorKind, Field, Link, Value};
-use crate::media::Shape;
+use crate::media::{Region, Shape};
 
 /// A node in a listing.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -42,6 +42,12 @@ pub struct Details {
     /// Whether a whole game is a known dump, in a few words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
+    /// A file that the node works without, but that its children need.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wants: Option<Error>,
+    /// The address of the node's first byte in the console's memory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub address: Option<u64>,
 }
 
 impl Details {
@@ -80,6 +86,9 @@ pub struct Description {
     pub forms: Vec<Form>,
     /// The options that it takes.
     pub options: Vec<OptionSpec>,
+    /// The ranges of the console's memory that it, or the programs in it, occupy.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub regions: Vec<Region>,
 }
 
 impl Handle {
@@ -124,8 +133,9 @@ impl Handle {
             let failure = self.blame(node.describe(&mut details)).err();
             entry.error = entry.error.or(failure);
         }
+        self.listed().described.iter().for_each(|add| add(&mut details));
         details.fields.iter_mut().filter_map(|field| field.link.as_mut()).for_each(|link| self.resolve(link));
-        Description { entry, details, forms: self.forms(), options: self.options() }
+        Description { entry, details, forms: self.forms(), options: self.options(), regions: self.regions() }
     }
 
     /// Makes an adapter's relative link a path from the root.

@@ -3,7 +3,7 @@
 use super::handle::stem;
 use super::{Form, Handle, OptionSpec, Options, path};
 use crate::bytes::{Data, Error, Result};
-use crate::media::{Effort, Mark, Picture};
+use crate::media::{Effort, Mark, Picture, Region, Row, Table};
 
 const PNG_EFFORT: OptionSpec = OptionSpec::choice("png", "PNG compression", &["fast", "smallest"]);
 
@@ -50,6 +50,28 @@ impl Handle {
         Ok(marks)
     }
 
+    /// The node's table. The links in its rows are relative; [`Handle::row`] resolves them.
+    pub fn table(&self, options: &Options) -> Result<Table<'_>> {
+        self.blame(self.node()?.table(options))
+    }
+
+    /// One row of the node's table.
+    pub fn row(&self, table: &Table, index: usize) -> Result<Row> {
+        let mut row = self.blame(table.row(index))?;
+        row.link.iter_mut().for_each(|(_, link)| self.resolve(link));
+        Ok(row)
+    }
+
+    /// The ranges of the console's memory that the node, or the programs in it, occupy.
+    pub fn regions(&self) -> Vec<Region> {
+        let mut regions = self.node().map(|node| node.regions()).unwrap_or_default();
+        regions
+            .iter_mut()
+            .filter(|region| region.present)
+            .for_each(|region| region.path = path::resolve(self.path(), &region.path));
+        regions
+    }
+
     /// The node in one of its forms. Large results are read lazily, like any other [`Data`].
     pub fn export(&self, form: Form, options: &Options) -> Result<Data> {
         if form != Form::Raw {
@@ -89,6 +111,10 @@ impl Handle {
             Form::Raw => return self.data().cloned(),
             Form::Png => self.picture(options)?.to_png(effort)?,
             Form::Rgba => self.picture(options)?.rgba,
+            Form::Txt => self.table(options)?.to_text()?,
+            Form::Csv => self.table(options)?.to_csv()?,
+            Form::Json => self.table(options)?.to_json()?,
+            Form::Elf | Form::Pss | Form::Toml => return Err(Error::unsupported(format!("this has no {form} form"))),
         };
         Ok(bytes.into())
     }

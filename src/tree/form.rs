@@ -16,6 +16,18 @@ pub enum Form {
     Png,
     /// A picture as bare RGBA8.
     Rgba,
+    /// An overlay as an ELF file.
+    Elf,
+    /// A movie as an MPEG-2 program stream.
+    Pss,
+    /// Text or a table as UTF-8 text.
+    Txt,
+    /// A table as CSV.
+    Csv,
+    /// Content, such as a table, as JSON.
+    Json,
+    /// A disc's overlays as an `overlays.toml`.
+    Toml,
 }
 
 /// Each form's name, file ending and media type, in the order of [`Form`].
@@ -23,9 +35,18 @@ const FORMS: &[(Form, &str, &str, &str)] = &[
     (Form::Raw, "raw", "", "application/octet-stream"),
     (Form::Png, "png", ".png", "image/png"),
     (Form::Rgba, "rgba", ".rgba", "application/octet-stream"),
+    (Form::Elf, "elf", ".elf", "application/octet-stream"),
+    (Form::Pss, "pss", ".pss", "video/mpeg"),
+    (Form::Txt, "txt", ".txt", "text/plain"),
+    (Form::Csv, "csv", ".csv", "text/csv"),
+    (Form::Json, "json", ".json", "application/json"),
+    (Form::Toml, "toml", ".toml", "text/plain"),
 ];
 
 impl Form {
+    /// The forms of a node that has a table.
+    pub const TABLE: &[Self] = &[Self::Csv, Self::Json, Self::Txt];
+
     /// Every form.
     pub fn all() -> impl Iterator<Item = Self> {
         FORMS.iter().map(|row| row.0)

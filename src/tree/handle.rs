@@ -86,6 +86,16 @@ impl Handle {
         self.listed().is_group
     }
 
+    /// Whether a job should share out the nodes below this one among its workers.
+    pub fn is_worth_splitting(&self) -> bool {
+        self.listed().is_group || self.listed().is_archive
+    }
+
+    /// Whether the node's bytes only hold a place in an archive.
+    pub fn is_dummy(&self) -> Result<bool> {
+        self.listed().is_dummy.map_or(Ok(false), |test| self.blame(test(self.data()?)))
+    }
+
     /// Whether the node has bytes of its own.
     pub fn has_bytes(&self) -> bool {
         !matches!(self.listed().bytes, Bytes::None)
@@ -151,14 +161,23 @@ impl Handle {
         Err(Error::new(ErrorKind::NotFound, message).in_node(&path::join(&self.path, part)))
     }
 
-    /// The names and bytes of the files beside this one whose names pass `wanted`.
-    pub fn neighbours(&self, wanted: impl Fn(&str) -> bool) -> Vec<(String, Data)> {
+    fn beside(&self, wanted: impl Fn(&str) -> bool) -> Vec<(String, Result<Data>)> {
         let beside = self.inputs.beside.as_ref().filter(|_| self.depth == 0).map(|list| list()).unwrap_or_default();
         let on_disk = beside.iter().filter(|input| input.name != self.name() && wanted(&input.name));
         let listed =
             self.siblings.children.iter().enumerate().filter(|(n, child)| *n != self.index && wanted(&child.name));
-        let on_disk = on_disk.filter_map(|input| Some((input.name.clone(), input.stored().ok()?)));
-        on_disk.chain(listed.filter_map(|(_, child)| Some((child.name.clone(), child.data()?.ok()?)))).collect()
+        let listed = listed.filter_map(|(_, child)| Some((child.name.clone(), child.data()?)));
+        on_disk.map(|input| (input.name.clone(), input.stored())).chain(listed).collect()
+    }
+
+    /// The names and bytes of the readable files beside this one whose names pass `wanted`.
+    pub fn neighbours(&self, wanted: impl Fn(&str) -> bool) -> Vec<(String, Data)> {
+        self.beside(wanted).into_iter().filter_map(|(name, data)| Some((name, data.ok()?))).collect()
+    }
+
+    /// The bytes of a file beside this one whose name passes `wanted`, or why it cannot be read.
+    pub fn neighbour(&self, wanted: impl Fn(&str) -> bool) -> Option<Result<Data>> {
+        self.beside(wanted).into_iter().next().map(|(name, data)| data.map_err(|error| error.elsewhere(name)))
     }
 
     /// The names and bytes of the companions that the user named.

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use super::dq8::disc::Disc;
 use super::{Child, folder, recognise, unwrap};
 use crate::bytes::{Data, Result};
 
@@ -38,7 +39,7 @@ impl Input {
     pub(super) fn child(&self) -> (String, Child) {
         let (folder, name) = folder::split(&self.name);
         let input = self.clone();
-        (folder, Child::lazy(name, self.size, move || unwrap::unwrap(input.stored()?)))
+        (folder, Child::lazy(name, self.size, move || unwrap::unwrap(input.stored()?)).loose())
     }
 }
 
@@ -75,8 +76,9 @@ impl Inputs {
         let mut files = self.files.clone();
         files.sort_by(|a, b| a.name.cmp(&b.name));
         let size = files.iter().map(|file| file.size).sum();
-        let children = folder::nest(files.iter().map(Input::child).collect());
-        Child::group(name, move || Ok(children.clone())).size(size)
+        Child::derived(name)
+            .size(size)
+            .opens(move |handle| Ok(Disc::new(handle, files.iter().map(Input::child).collect())))
     }
 }
 

@@ -13,6 +13,7 @@
 
 mod child;
 mod describe;
+mod dq8;
 mod export;
 mod folder;
 mod form;
@@ -23,6 +24,7 @@ mod mario_party;
 mod node;
 mod options;
 pub mod path;
+mod ps2;
 mod recognise;
 mod unwrap;
 

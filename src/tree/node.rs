@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Child, Details, Form, OptionSpec, Options};
 use crate::bytes::{Data, Error, Result};
-use crate::media::{Mark, Picture, Shape};
+use crate::media::{Mark, Picture, Region, Shape, Table};
 
 fn lacks<T>(what: &str) -> Result<T> {
     Err(Error::unsupported(format!("this is not {what}")))
@@ -83,6 +83,16 @@ pub trait Node: Send + Sync {
     /// The areas of its picture that lead somewhere.
     fn marks(&self, _options: &Options) -> Result<Vec<Mark>> {
         Ok(Vec::new())
+    }
+
+    /// Its table, if it has the `csv` form.
+    fn table(&self, _options: &Options) -> Result<Table<'_>> {
+        lacks("a table")
+    }
+
+    /// The ranges of the console's memory that it, or the programs in it, occupy.
+    fn regions(&self) -> Vec<Region> {
+        Vec::new()
     }
 }
 

@@ -1,7 +1,6 @@
 //! Deciding what a file is by its content.
 
-use super::folder::{self, Folder};
-use super::{Child, Handle, Node, hvq, mario_party, unwrap};
+use super::{Child, Handle, Node, dq8, folder, hvq, mario_party, ps2, unwrap};
 use crate::bytes::{Data, Error, Result};
 use crate::formats::zip;
 
@@ -18,15 +17,15 @@ const HEAD: u64 = 512;
 /// `None` if the file is not of this format, and an error if it is but cannot be opened.
 pub type Recognised = Result<Option<Box<dyn Node>>>;
 
-/// Every format, those with the surest signatures first.
-const FORMATS: &[fn(&Candidate) -> Recognised] = &[
-    mario_party::recognise_rom,
-    hvq::recognise,
-    zip_archive,
-    packed,
-    mario_party::recognise_background,
-    hvq::recognise_bare,
-];
+type Format = fn(&Candidate) -> Recognised;
+
+/// The formats that a game's archives hold, those with the surest signatures first.
+const MEMBERS: &[Format] =
+    &[dq8::archive::recognise, dq8::overlay::recognise, ps2::code::recognise, ps2::movie::recognise];
+
+/// The formats that are tried only on the user's own files, before and after the others.
+const LOOSE_FIRST: &[Format] = &[mario_party::recognise_rom, hvq::recognise, zip_archive, packed, dq8::disc::recognise];
+const LOOSE_LAST: &[Format] = &[mario_party::recognise_background, hvq::recognise_bare, dq8::overlay_table::recognise];
 
 pub fn found(node: impl Node + 'static) -> Recognised {
     Ok(Some(Box::new(node)))
@@ -35,11 +34,15 @@ pub fn found(node: impl Node + 'static) -> Recognised {
 fn by_content(handle: &Handle) -> Recognised {
     let data = handle.data()?;
     let candidate = Candidate { handle, data, head: &data.read_up_to(0, HEAD)? };
-    FORMATS.iter().find_map(|recognise| recognise(&candidate).transpose()).transpose()
+    let formats: &[_] = if handle.listed().is_loose { &[LOOSE_FIRST, MEMBERS, LOOSE_LAST] } else { &[MEMBERS] };
+    formats.iter().copied().flatten().find_map(|recognise| recognise(&candidate).transpose()).transpose()
 }
 
 /// Opens a file inside a container. One that is not recognised is still a file.
 pub fn member(handle: &Handle) -> Result<Box<dyn Node>> {
+    if handle.is_dummy()? {
+        return Ok(Box::new(Plain("dummy")));
+    }
     Ok(by_content(handle)?.unwrap_or_else(|| Box::new(Plain("file"))))
 }
 
@@ -54,7 +57,7 @@ pub fn root(handle: &Handle) -> Result<Box<dyn Node>> {
     }
     let start = crate::bytes::hex(&head);
     Err(Error::unsupported(format!(
-        "this is not a Mario Party ROM or another file that romlens reads (it starts with 0x{start})"
+        "this is not a Mario Party ROM, a Dragon Quest VIII disc or another file that romlens reads (it starts with 0x{start})"
     )))
 }
 
@@ -74,9 +77,9 @@ fn zip_archive(file: &Candidate) -> Recognised {
     let child = |member: zip::Member| {
         let path = member.name.replace('\\', "/");
         let (folder, name) = folder::split(&path);
-        (folder, Child::lazy(name, member.size, move || member.open()))
+        (folder, Child::lazy(name, member.size, move || member.open()).loose())
     };
-    found(Folder(folder::nest(unwrap::real_members(file.data)?.into_iter().map(child).collect())))
+    found(dq8::disc::Disc::new(file.handle, unwrap::real_members(file.data)?.into_iter().map(child).collect()))
 }
 
 /// Archives that cannot be read in place.

@@ -131,7 +131,7 @@ impl Extraction {
         #[wasm_bindgen(unchecked_param_type = "Fault | undefined")] fault: JsValue,
     ) -> Result<()> {
         let content = match bytes {
-            Some(bytes) => Ok(Data::from(bytes)),
+            Some(bytes) => Ok(Some(Data::from(bytes))),
             None => Err(from_js(fault)?),
         };
         self.current = self.plan.items.get(self.done()).map(|item| Transfer::new(item.clone(), content, self.manifest));

@@ -3,14 +3,16 @@
 mod extraction;
 mod host;
 
+use std::rc::Rc;
+
 use js_sys::{Object, Reflect, Uint8Array, Uint8ClampedArray};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
-use crate::bytes::{Error, Result};
+use crate::bytes::{Error, Recent, Result};
 use crate::jobs::extract::{Item, Plan};
-use crate::jobs::{self, Unit, gather, verify};
+use crate::jobs::{self, Unit, gather, locate, verify};
 use crate::media::Picture;
 use crate::tree::{Entry, Findings, Form, Options, Tree};
 
@@ -41,6 +43,8 @@ type Error = Fault;
 export interface Picture { width: number; height: number; data: Uint8ClampedArray<ArrayBuffer> }
 /** A picture in which the parts that could not be decoded are hatched. */
 export interface Preview extends Picture { faults: Fault[] }
+/** Some rows of a table, with their indices in the unfiltered table. `rowBytes` is set when rows follow the bytes. */
+export interface TablePage { columns: Column[]; total: number; rows: Row[]; indices: number[]; rowBytes: number | undefined }
 /** One exported file. A small one comes as `bytes`; one that is a plain run of an input has its `origin`. */
 export interface Exported {
   name: string; type: string; size: number; bytes?: Uint8Array<ArrayBuffer>; origin?: Origin;
@@ -55,7 +59,9 @@ fn picture_to_js(picture: &Picture) -> JsValue {
 /// An opened file or folder.
 #[wasm_bindgen]
 pub struct Document {
-    tree: std::rc::Rc<Tree>,
+    tree: Rc<Tree>,
+    /// The rows that match a filter, so that paging through them does not search again.
+    filtered: Recent<(String, String, Options), Rc<[usize]>>,
 }
 
 #[wasm_bindgen]
@@ -64,7 +70,7 @@ impl Document {
     #[wasm_bindgen(constructor)]
     pub fn new(inputs: host::HostInputs) -> Self {
         console_error_panic_hook::set_once();
-        Self { tree: Tree::open(inputs.into()).into() }
+        Self { tree: Tree::open(inputs.into()).into(), filtered: Recent::new(1) }
     }
 
     /// The root, where to start, and whether more than one worker should read the file.
@@ -136,6 +142,50 @@ impl Document {
         Ok(to_js(&self.tree.get(path)?.marks(&from_js(set)?)?))
     }
 
+    /// Some rows of a node's table. With a filter, only those that hold its text count.
+    #[wasm_bindgen(unchecked_return_type = "TablePage")]
+    pub fn table(
+        &self,
+        path: &str,
+        start: usize,
+        count: usize,
+        filter: &str,
+        #[wasm_bindgen(unchecked_param_type = "Options")] set: JsValue,
+    ) -> Result<JsValue> {
+        let (handle, options) = (self.tree.get(path)?, from_js(set)?);
+        let (table, key) = (handle.table(&options)?, (path.to_owned(), filter.to_owned(), options.clone()));
+        let matches = (!filter.is_empty())
+            .then(|| self.filtered.get_or_make(key, || Ok(table.matching(filter)?.into())))
+            .transpose()?;
+        let total = matches.as_ref().map_or(table.len, |matches| matches.len());
+        let indices: Vec<_> =
+            (start..total).take(count).map(|n| matches.as_ref().map_or(n, |matches| matches[n])).collect();
+        let rows = indices.iter().map(|index| handle.row(&table, *index)).collect::<Result<Vec<_>>>()?;
+        let (columns, row_bytes) = (to_js(&table.columns), table.row_bytes.map(|bytes| bytes as f64).into());
+        Ok(object([
+            ("columns", columns),
+            ("total", total.into()),
+            ("rows", to_js(&rows)),
+            ("indices", to_js(&indices)),
+            ("rowBytes", row_bytes),
+        ]))
+    }
+
+    /// Every part of a program or overlay that covers an address.
+    #[wasm_bindgen(unchecked_return_type = "Location[]")]
+    pub fn locate(&self, path: &str, address: &str, resident: Option<String>) -> Result<JsValue> {
+        Ok(to_js(&locate::locate(&*self.tree.get(path)?, locate::parse_address(address)?, resident.as_deref())?))
+    }
+
+    /// The paths and labels of all the nodes that can be listed without looking into files.
+    #[wasm_bindgen(unchecked_return_type = "string")]
+    pub fn catalogue(&self) -> Result<String> {
+        let line = |unit: &Unit| {
+            Ok(format!("{}\t{}\n", unit.path, self.tree.get(&unit.path)?.outline().label.unwrap_or_default()))
+        };
+        jobs::plan(self.tree.root()).iter().skip(1).map(line).collect()
+    }
+
     /// A node in one of its forms. The bytes are included if there are at most `most`.
     #[wasm_bindgen(unchecked_return_type = "Exported")]
     pub fn export(
@@ -165,6 +215,12 @@ impl Document {
         Ok(to_js(
             &form.map_or_else(|| Ok(jobs::plan(&start)), |form| form.parse().map(|form| gather::plan(&start, form)))?,
         ))
+    }
+
+    /// The units for a selection of nodes, for [`gather`](Self::gather).
+    #[wasm_bindgen(unchecked_return_type = "Unit[]")]
+    pub fn selection(&self, paths: Vec<String>, form: &str) -> Result<JsValue> {
+        Ok(to_js(&gather::plan_selection(&self.tree, &paths, form.parse()?)?))
     }
 
     fn run<T>(&self, units: JsValue, run: impl Fn(&Tree, &Unit) -> Result<T>) -> Result<Vec<T>> {

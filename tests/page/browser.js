@@ -55,8 +55,8 @@ export class Tab {
 
   constructor(page, downloads) {
     Object.assign(this, { page, downloads });
-    // Firefox counts a request that a policy blocked as an error of the page.
-    page.on("pageerror", ({ message }) => message.startsWith("Content-Security-Policy") || this.errors.push(message));
+    // Firefox counts a request that a policy blocked, or a cancelled download, as an error of the page.
+    page.on("pageerror", ({ message }) => /^Content-Security-Policy|ServiceWorker intercepted/.test(message) || this.errors.push(message));
   }
 
   static async open({ browser, downloads }, url) {

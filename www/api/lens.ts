@@ -1,6 +1,7 @@
 import type { Piece } from "../../build/core/romlens.js";
 import { RomlensError } from "./error.js";
 import { byteStream, type Packaging, pieces, settings, WHOLE_BYTES } from "./extraction.js";
+import { writeInto } from "./folder.js";
 import { collect, runUnits } from "./jobs.js";
 import type { Launcher } from "./link.js";
 import { Pool } from "./pool.js";
@@ -13,11 +14,13 @@ import type {
   ExtractOptions,
   Form,
   JobOptions,
+  Location,
   Mark,
   OpenOptions,
   Picture,
   Preview,
   Report,
+  TablePage,
 } from "./types.js";
 
 const ALL = 2 ** 32 - 1;
@@ -48,7 +51,11 @@ export class Lens {
   /** The path that a person most likely came for, such as `backgrounds`. */
   readonly home: string;
 
-  private constructor(pool: Pool, root: Entry, home: string) {
+  /** Whether the file is inside a large compressed ZIP, where a first read has to unpack all that comes before it. */
+  readonly sequential: boolean;
+
+  private constructor(pool: Pool, root: Entry, home: string, sequential: boolean) {
+    this.sequential = sequential;
     this.pool = pool;
     this.root = root;
     this.home = home;
@@ -62,7 +69,7 @@ export class Lens {
       if (root.error && !opened && !options.lenient) throw new RomlensError(root.error, root.name);
       pool.name = root.name;
       if (sequential) pool.size = 1;
-      return new Lens(pool, root, home);
+      return new Lens(pool, root, home, sequential);
     } catch (error) {
       pool.close();
       throw error;
@@ -102,6 +109,23 @@ export class Lens {
     return this.pool.call("marks", [path, settings(options)], options);
   }
 
+  /** Some rows of a node's table. With a `filter`, only the rows that hold its text count. */
+  table(
+    path: string,
+    options: ContentOptions & { start?: number; count?: number; filter?: string } = {},
+  ): Promise<TablePage> {
+    const { start = 0, count = 1000, filter = "" } = options;
+    return this.pool.call("table", [path, start, Math.min(count, ALL), filter, settings(options)], options);
+  }
+
+  /** Every part of a program or overlay that covers an address. With a `resident` overlay, no other overlay counts. */
+  locate(
+    address: number | string,
+    { path = "", resident }: { path?: string; resident?: string | undefined } = {},
+  ): Promise<Location[]> {
+    return this.pool.call("locate", [path, String(address), resident]);
+  }
+
   /** A node in one of its forms, as a `File` with a suitable name. Use `download` for gigabytes. */
   async export(path = "", form: Form = "raw", options: ContentOptions = {}): Promise<File> {
     const { name, type, blob, stream } = await this.download(path, form, options);
@@ -133,21 +157,33 @@ export class Lens {
   }
 
   /** The first node on each branch below `path` that has a form, a few at a time as they are found. */
-  async *gather(path: string, form: Form, options: JobOptions = {}): AsyncGenerator<Entry[]> {
-    const units = await this.pool.call("units", [path, form], options);
+  async *gather(
+    path: string,
+    form: Form,
+    options: JobOptions & { only?: string[] | undefined } = {},
+  ): AsyncGenerator<Entry[]> {
+    const { pool } = this;
+    const units = await (options.only
+      ? pool.call("selection", [options.only, form], options)
+      : pool.call("units", [path, form], options));
     const background = { signal: options.signal, background: true };
     yield* runUnits(this.pool, units, (batch) => this.pool.call("gather", [batch, form], background), options);
   }
 
   private async *pieces(path: string, packaging: Packaging, options: ExtractOptions): AsyncGenerator<Piece> {
-    const { as: form = "raw", signal } = options;
-    const found = (await collect(this.gather(path, form, { signal }))).flat();
+    const { as: form = "raw", signal, only } = options;
+    const found = (await collect(this.gather(path, form, { signal, only }))).flat();
     yield* pieces(this.pool, await this.pool.call("plan", [path, form, found], { signal }), packaging, options);
   }
 
   /** A ZIP archive of the first node on each branch below `path` that has the form. */
   extract(path = "", options: ExtractOptions = {}): ReadableStream<Uint8Array<ArrayBuffer>> {
     return byteStream(this.pieces(path, "zip", options));
+  }
+
+  /** As `extract`, but into a folder of the File System Access API. No file in it is overwritten. */
+  extractTo(folder: FileSystemDirectoryHandle, path = "", options: ExtractOptions = {}): Promise<void> {
+    return writeInto(folder, this.pieces(path, "files", options));
   }
 
   /** Decodes everything below `path`, and reports each fault. */

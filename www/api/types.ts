@@ -8,13 +8,16 @@ export type {
   Field,
   Form,
   Link,
+  Location,
   Mark,
   OptionSpec,
   Picture,
   Preview,
+  Region,
   Report,
   Shape,
   Span,
+  TablePage,
 } from "../../build/core/romlens.js";
 
 /** One file: in Node also a path. A `name` may hold `/`-separated folders. */
@@ -56,6 +59,8 @@ export interface JobOptions extends Cancellable {
 export interface ExtractOptions extends JobOptions, ContentOptions {
   /** `raw` by default. */
   as?: Form;
+  /** A selection: take only these nodes, which lie below the path. */
+  only?: string[];
   /** Add `romlens-manifest.json`, with each file's size and SHA-1. */
   manifest?: boolean;
   /** Called at the end for each node that could not be written. They are also listed in `romlens-not-written.txt`. */

@@ -1,6 +1,7 @@
 // The hosted page: the element, with its place kept in the address bar.
 import { preload } from "../api/index.js";
 import "../ui/index.js";
+import { streamingSaver } from "./streaming-saver.js";
 
 const element = document.querySelector("rom-lens");
 
@@ -18,6 +19,11 @@ function fromAddress(): { path: string; offset: number | undefined } {
 if (element) {
   element.samples = [{ label: "Sample ROM", url: "samples/sample-rom.zip" }];
   Object.assign(element, fromAddress());
+  // Without a service worker, as in some private windows, the element has its own way.
+  navigator.serviceWorker?.register("service-worker.js").then(
+    (registration) => Object.assign(element, { saveLarge: streamingSaver(registration) }),
+    () => {},
+  );
   addEventListener("popstate", () => Object.assign(element, fromAddress()));
   element.addEventListener("romlens-select", ({ detail: { path, offset, replaces } }) => {
     const place = offset === undefined ? "" : `?at=0x${offset.toString(16)}`;

@@ -1,14 +1,20 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
-import { property } from "lit/decorators.js";
+import { property, state } from "lit/decorators.js";
 import type { Description, Field, Form, OptionSpec, Span } from "../api/public.js";
 import { define, Part } from "./base.js";
 import { fieldAt } from "./hex-view.js";
 import { icon } from "./icons.js";
-import { saveAll, saveNode } from "./save.js";
+import { canPickFolder, saveAll, saveNode } from "./save.js";
 import { hex, kindName, sentence, size } from "./text.js";
 import { inputValue, link, menu } from "./widgets.js";
 
 const FORM_NAMES: Partial<Record<Form, string>> = { raw: "Bytes" };
+
+const BULK_FORMS: [Form, string][] = [
+  ["elf", "Overlays as ELF"],
+  ["pss", "Movies as PSS"],
+  ["csv", "Tables as CSV"],
+];
 
 /** A node's exports, options and fields. */
 class Details extends Part {
@@ -16,6 +22,7 @@ class Details extends Part {
   @property({ attribute: false }) selection: Span | undefined;
   @property({ attribute: false }) set: Record<string, string> = {};
   @property({ attribute: false }) change: (set: Record<string, string>) => void = () => {};
+  @state() private intoFolder = false;
 
   protected override updated(changed: PropertyValues): void {
     if (changed.has("selection")) this.querySelector(".fields .current")?.scrollIntoView({ block: "nearest" });
@@ -29,11 +36,28 @@ class Details extends Part {
         ${index === 0 ? icon("download") : nothing}${FORM_NAMES[form] ?? form.toUpperCase()}
       </button>`;
     const all = (form: Form, text: string) =>
-      html`<button class=${form === "png" && !picture ? "primary" : ""} data-all=${form} @click=${() => saveAll(session, path, form, set)}>
+      html`<button class=${form === "png" && !picture ? "primary" : ""} data-all=${form} @click=${() => saveAll(session, path, { as: form, set }, this.intoFolder)}>
         ${icon("download")}${text}
       </button>`;
+    const choose = (to: string) => Object.assign(this, { intoFolder: to === "folder" });
+    const destination = canPickFolder
+      ? html`<label class="option">Where${menu(
+          "Where",
+          this.intoFolder ? "folder" : "zip",
+          [
+            ["zip", "In a ZIP archive"],
+            ["folder", "In a folder"],
+          ],
+          choose,
+        )}</label>`
+      : nothing;
+    const saveOthers = (form: string) => {
+      saveAll(session, path, { as: form as Form, set }, this.intoFolder);
+      (this.querySelector(".buttons select") as HTMLSelectElement).value = "";
+    };
+    const others = menu("Save all in another form", "", [["", "Other…"], ...BULK_FORMS], saveOthers);
     return html`${forms.length > 0 ? html`<h3>Save this</h3><div class="buttons">${forms.map(one)}</div>` : nothing}
-      ${container ? html`<h3>Save what it holds, as a ZIP</h3><div class="buttons">${all("png", "All pictures")}${all("raw", "All files")}</div>` : nothing}`;
+      ${container ? html`<h3>Save what it holds</h3>${destination}<div class="buttons">${all("png", "All pictures")}${all("raw", "All files")}${others}</div>` : nothing}`;
   }
 
   private option({ name, label, choices, default: initial }: OptionSpec): TemplateResult {

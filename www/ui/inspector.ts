@@ -5,7 +5,7 @@ import { define, Part } from "./base.js";
 import "./details.js";
 import { icon } from "./icons.js";
 import { parentOf, trail } from "./text.js";
-import "./tree.js";
+import "./finder.js";
 import { VIEWS } from "./views.js";
 import { iconButton, link, notice, waiting } from "./widgets.js";
 
@@ -37,7 +37,7 @@ export class Inspector extends Part {
     const { path, offset, session } = this;
     const description = await session.lens.describe(path, { signal });
     let view = await this.firstView(description, signal);
-    if (offset !== undefined && !(view === "Table" && description.path !== "")) view = "Bytes";
+    if (offset !== undefined && view !== "Table") view = "Bytes";
     Object.assign(this, {
       description,
       view,
@@ -104,7 +104,7 @@ export class Inspector extends Part {
       ? nothing
       : html`<p class="empty">${description.kind === "folder" ? "This is empty." : "All that is known of this is in its details."}</p>`;
     return html`<div class="tabs" role="group" aria-label="Views">${views.map(tab)}</div>
-      ${current?.name === "Picture" ? nothing : notice(session, description.error)}
+      ${current?.name === "Picture" ? nothing : notice(session, description.error ?? description.wants)}
       ${current?.render({ session, description, set, selection }) ?? nothingToSee}`;
   }
 
@@ -113,7 +113,7 @@ export class Inspector extends Part {
     const paneButton = (pane: (typeof PANES)[number]) =>
       html`<button aria-pressed=${pane === this.pane} @click=${() => Object.assign(this, { pane })}>${pane}</button>`;
     return html`<div class="panes" data-pane=${this.pane}>
-        <nav class="side" aria-label="Tree"><romlens-tree .session=${session} .path=${this.path}></romlens-tree></nav>
+        <nav class="side" aria-label="Tree"><romlens-finder .session=${session} .path=${this.path}></romlens-finder></nav>
         <section class="middle" aria-label="View">
           <div class="heading">${this.heading()}</div>
           ${fault ? notice(session, fault) : description ? this.content(description) : waiting("Reading…")}

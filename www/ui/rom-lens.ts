@@ -7,9 +7,11 @@ import { droppedFiles } from "./dropped.js";
 import { icon } from "./icons.js";
 import "./inspector.js";
 import type { Inspector } from "./inspector.js";
-import type { Place, Session } from "./session.js";
+import { locations } from "./memory-view.js";
+import { saveThroughStorage } from "./save.js";
+import type { Place, SaveLarge, Session } from "./session.js";
 import { Tasks } from "./tasks.js";
-import { sentence } from "./text.js";
+import { hex, sentence } from "./text.js";
 import { type Sample, welcome } from "./welcome.js";
 
 /** The `detail` of a `romlens-select` event. */
@@ -34,6 +36,8 @@ export class RomLens extends LitElement {
   @property({ attribute: false }) samples: Sample[] = [];
   /** Whether the element is the whole page, and so has its main landmark and first heading. */
   @property({ type: Boolean }) standalone = false;
+  /** Takes downloads that are too large for memory. By default they go through the browser's private storage. */
+  saveLarge: SaveLarge | undefined;
   @state() private session: Session | undefined;
   @state() private opening: string | undefined;
   @state() private problem: string | undefined;
@@ -70,6 +74,10 @@ export class RomLens extends LitElement {
       this.session = this.sessionFor(lens);
       this.go(place, true);
       this.identify(lens);
+      if (lens.sequential)
+        this.tasks.tell(
+          "This is inside a compressed ZIP, so the first look at each part is slow. Unpack it for speed.",
+        );
     } catch (error) {
       if (attempt !== this.attempts) return;
       this.problem = (error as Error).message;
@@ -113,10 +121,21 @@ export class RomLens extends LitElement {
     this.dispatchEvent(new CustomEvent("romlens-select", { detail, bubbles: true, composed: true }));
   }
 
+  private async goToAddress(address: number): Promise<void> {
+    const { session } = this;
+    const found = (await session?.lens.locate(address).catch(() => [])) ?? [];
+    const [only] = found;
+    if (found.length === 1 && only?.link) this.go(only.link);
+    else if (session && only)
+      this.modal = { title: `What may be at 0x${hex(address)}`, body: locations(session, found) };
+    else this.tasks.tell(`Nothing that is open is loaded at 0x${hex(address)}.`, true);
+  }
+
   private sessionFor(lens: Lens): Session {
     return {
       lens,
-      go: (place) => this.go(place),
+      go: (place) => (place.address === undefined ? this.go(place) : this.goToAddress(place.address)),
+      saveLarge: (stream, name) => (this.saveLarge ?? saveThroughStorage)(stream, name),
       select: (span, show) => this.renderRoot.querySelector<Inspector>("romlens-inspector")?.select(span, show),
       supply: (fault) => this.askFor((files) => this.supply(fault, files)),
       run: this.tasks.run,
@@ -126,7 +145,15 @@ export class RomLens extends LitElement {
   private supply({ needs }: Fault, files: FileInput[]): void {
     if (!this.source) return;
     const { input, options } = this.source;
-    this.open(input, needs === "key" ? { ...options, key: files[0] } : { ...options, with: files });
+    this.open(
+      input,
+      needs === "key"
+        ? { ...options, key: files[0] }
+        : {
+            ...options,
+            with: [...files, ...(options.with ?? [])].slice(0, this.lens?.root.container ? undefined : files.length),
+          },
+    );
   }
 
   private pick(input: "files" | "folder" | "extra"): void {

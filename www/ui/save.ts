@@ -1,7 +1,12 @@
 // Handing files to the user.
-import type { Form } from "../api/public.js";
-import type { Session } from "./session.js";
+import { type ExtractOptions, type Fault, type Form, RomlensError } from "../api/public.js";
+import type { SaveLarge, Session } from "./session.js";
 import { count, size } from "./text.js";
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+/** Output up to this size is gathered in memory. */
+const SMALL = 48 << 20;
 
 export function saveBlob(blob: Blob, name: string): void {
   const anchor = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
@@ -9,16 +14,49 @@ export function saveBlob(blob: Blob, name: string): void {
   setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
 }
 
+/** Writes the stream to the browser's private storage, and then downloads it from there. */
+export const saveThroughStorage: SaveLarge = async (stream, name) => {
+  const storage = await navigator.storage?.getDirectory().catch(() => undefined);
+  if (!storage) return saveBlob(await new Response(stream).blob(), name);
+  // Nothing says when a download has ended, so the copy is removed when the page is left, or by the next save.
+  const remove = () => storage.removeEntry("romlens-download").catch(() => {});
+  await remove();
+  addEventListener("pagehide", remove, { once: true });
+  const file = await storage.getFileHandle("romlens-download", { create: true });
+  await stream.pipeTo(await file.createWritable()).catch((error) => remove().then(() => Promise.reject(error)));
+  saveBlob(await file.getFile(), name);
+};
+
+/** Gives the number of bytes saved. Nothing is offered to the user unless the stream gets that far without failing. */
 async function saveStream(
-  stream: ReadableStream<Uint8Array<ArrayBuffer>>,
-  name: string,
-  type: string,
-): Promise<number> {
-  const parts: Blob[] = [];
-  await stream.pipeTo(new WritableStream({ write: (chunk) => void parts.push(new Blob([chunk])) }));
-  const blob = new Blob(parts, { type });
-  saveBlob(blob, name);
-  return blob.size;
+  session: Session,
+  stream: ReadableStream<Bytes>,
+  { name, type, size }: { name: string; type: string; size?: number }): Promise<number> {
+  const [reader, held] = [stream.getReader(), [] as Bytes[]];
+  let total = 0;
+  const next = async () => {
+    const { value } = await reader.read();
+    total += value?.length ?? 0;
+    return value;
+  };
+  while (total < SMALL) {
+    const chunk = await next();
+    if (!chunk) {
+      saveBlob(new Blob(held, { type }), name);
+      return total;
+    }
+    held.push(chunk);
+  }
+  const rest = new ReadableStream<Bytes>({
+    async pull(controller) {
+      const chunk = held.shift() ?? (await next());
+      if (chunk) controller.enqueue(chunk);
+      else controller.close();
+    },
+    cancel: (reason) => reader.cancel(reason),
+  });
+  await session.saveLarge(rest, name, size);
+  return total;
 }
 
 /** Saves one node. */
@@ -26,22 +64,44 @@ export function saveNode(session: Session, path: string, form: Form, set: Record
   return session.run("Saving", async (job) => {
     const file = await session.lens.download(path, form, { ...job, set });
     if (file.blob) saveBlob(file.blob, file.name);
-    else await saveStream(file.stream(job), file.name, file.type);
+    else await saveStream(session, file.stream(job), file);
     return `Saved ${file.name} (${size(file.size)}).`;
   });
 }
 
-/** Saves everything below a node that has a form, as one archive. */
-export function saveAll(session: Session, path: string, form: Form, set: Record<string, string>): Promise<void> {
-  const stem = [session.lens.root.name.replace(/\.\w+$/, ""), ...path.split("/")].filter(Boolean).join("-");
-  return session.run("Writing the ZIP archive", async (job) => {
-    let failed = 0;
-    const archive = session.lens.extract(path, { ...job, as: form, set, onFault: () => failed++ });
-    const bytes = await saveStream(archive, `${stem}.zip`, "application/zip");
-    if (failed > 0)
-      throw new Error(
-        `saved ${stem}.zip, but without ${count(failed, "file")}; romlens-not-written.txt in it says why`,
-      );
-    return `Saved ${stem}.zip (${size(bytes)}).`;
+const picker = globalThis as { showDirectoryPicker?(options: { mode: string }): Promise<FileSystemDirectoryHandle> };
+export const canPickFolder = picker.showDirectoryPicker !== undefined;
+
+/** A new folder inside the one that the user picks, so that nothing of theirs is in the way. */
+async function newFolder(stem: string): Promise<FileSystemDirectoryHandle> {
+  const parent = (await picker.showDirectoryPicker?.({ mode: "readwrite" })) as FileSystemDirectoryHandle;
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? stem : `${stem} ${number}`;
+    if (!(await parent.getDirectoryHandle(name).catch(() => undefined)))
+      return parent.getDirectoryHandle(name, { create: true });
+  }
+}
+
+/** Saves everything below a node that has a form, as one archive or into a folder. */
+export function saveAll(session: Session, path: string, options: ExtractOptions, intoFolder = false): Promise<void> {
+  const { lens } = session;
+  const stem = [lens.root.name.replace(/\.\w+$/, ""), ...path.split("/")]
+    .filter(Boolean)
+    .join("-")
+    .replace(/[^\p{L}\p{N} ._()-]/gu, "_");
+  return session.run("Saving", async (job) => {
+    const faults: Fault[] = [];
+    const all = { ...options, ...job, manifest: options.as === "raw", onFault: (fault: Fault) => faults.push(fault) };
+    const folder = intoFolder ? await newFolder(stem) : undefined;
+    const { wants } = await lens.describe(path, job);
+    if (wants) throw new RomlensError(wants);
+    const bytes = folder
+      ? await lens.extractTo(folder, path, all)
+      : await saveStream(session, lens.extract(path, all), { name: `${stem}.zip`, type: "application/zip" });
+    const name = folder ? `the folder ${folder.name}` : `${stem}.zip (${size(bytes ?? 0)})`;
+    if (faults.length === 0) return `Saved ${name}.`;
+    throw new Error(
+      `saved ${name}, but without ${count(faults.length, "file")}; romlens-not-written.txt in it says why`,
+    );
   });
 }

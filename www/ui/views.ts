@@ -4,7 +4,9 @@ import type { Description, Span } from "../api/public.js";
 import "./files-view.js";
 import "./gallery.js";
 import "./hex-view.js";
+import "./memory-view.js";
 import "./picture-view.js";
+import "./table-view.js";
 import type { Session } from "./session.js";
 
 export interface Shown {
@@ -22,13 +24,21 @@ export interface ViewKind {
 
 const has = (form: Description["forms"][number]) => (description: Description) => description.forms.includes(form);
 
-/** In the order of their tabs. */
+const table = ({ session, description: { path }, set, selection }: Shown) =>
+  html`<romlens-table .session=${session} .path=${path} .set=${set} .offset=${selection?.start}></romlens-table>`;
+
+/** In the order of their tabs. A container's table comes after its children, as it only adds to them. */
 export const VIEWS: ViewKind[] = [
   {
     name: "Picture",
     suits: has("png"),
     render: ({ session, description: { path }, set }) =>
       html`<romlens-picture .session=${session} .path=${path} .set=${set}></romlens-picture>`,
+  },
+  {
+    name: "Table",
+    suits: (description) => has("csv")(description) && !description.container,
+    render: table,
   },
   {
     name: "Gallery",
@@ -41,6 +51,17 @@ export const VIEWS: ViewKind[] = [
     suits: ({ container }) => container,
     render: ({ session, description: { path } }) =>
       html`<romlens-files .session=${session} .path=${path}></romlens-files>`,
+  },
+  {
+    name: "Table",
+    suits: (description) => has("csv")(description) && description.container,
+    render: table,
+  },
+  {
+    name: "Memory",
+    suits: ({ regions }) => regions !== undefined,
+    render: ({ session, description }) =>
+      html`<romlens-memory .session=${session} .path=${description.path} .regions=${description.regions}></romlens-memory>`,
   },
   {
     name: "Bytes",

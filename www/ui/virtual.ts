@@ -45,9 +45,10 @@ export class Virtual {
     this.host.requestUpdate();
   }
 
-  render(rows: number, rowHeight: number, draw: (first: number, end: number) => unknown): TemplateResult {
+  /** `heading` is the height of what stands above the rows in the scroller. */
+  render(rows: number, rowHeight: number, draw: (first: number, end: number) => unknown, heading = 0): TemplateResult {
     this.rowHeight = rowHeight;
-    this.total = rows * rowHeight;
+    this.total = rows * rowHeight + heading;
     if (this.wanted && this.height > 0 && this.wanted.row < rows) {
       const y = this.wanted.row * rowHeight;
       const top = clamp(this.top, Math.min(y, y + rowHeight - this.height), y);
@@ -60,7 +61,7 @@ export class Virtual {
     this.first = Math.max(0, Math.floor(this.top / rowHeight) - margin);
     this.end = Math.min(rows, Math.ceil((this.top + this.height) / rowHeight) + margin);
     const shift = this.mirrored - (this.top - this.first * rowHeight);
-    return html`<div class="extent" role="presentation" style="height:${Math.min(this.total, TALLEST)}px">
+    return html`<div class="extent" role="presentation" style="height:${Math.min(this.total, TALLEST) - heading}px">
       <div role="presentation" style="transform:translateY(${shift}px)">${draw(this.first, this.end)}</div>
     </div>`;
   }

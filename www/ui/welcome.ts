@@ -18,7 +18,7 @@ interface Welcome {
 /** The first screen. */
 export function welcome({ opening, problem, samples, choose, trySample }: Welcome): TemplateResult {
   return html`<div class="welcome">
-    <p class="lead">See and save what is inside your own Mario Party ROMs.</p>
+    <p class="lead">See and save what is inside your own Mario Party ROMs and Dragon Quest VIII discs.</p>
     <div class="drop">
       ${icon("folder")}
       <p class="prompt" role="status">${opening ? `Opening ${opening}…` : "Drop a file or a folder here"}</p>
@@ -26,7 +26,7 @@ export function welcome({ opening, problem, samples, choose, trySample }: Welcom
         <button class="primary" @click=${() => choose("files")}>Choose files…</button>
         <button @click=${() => choose("folder")}>Choose a folder…</button>
       </div>
-      <p class="label">Mario Party 1, 2 and 3: .z64, .v64, .n64 or .zip</p>
+      <p class="label">Mario Party 1, 2 and 3: .z64, .v64, .n64 or .zip<br>Dragon Quest VIII: .iso, .cso, .zso, .chd, .zip or its files</p>
     </div>
     ${problem && html`<div class="notice" role="alert">${icon("warning")}<p>${problem}</p></div>`}
     ${

@@ -7,8 +7,8 @@ use wide::u32x4;
 use crate::bytes::{Data, Result};
 
 const CODE: std::ops::Range<u64> = 0x1000..0x80_0000;
-/// The image is scanned in the pages that it is cached in.
-const PAGE: u64 = 1 << 20;
+/// Long reads cost least, and go past the cache.
+const PAGE: u64 = 4 << 20;
 
 /// How many instruction pairs build each offset that lies in the image.
 pub fn count_references(image: &Data) -> Result<BTreeMap<u32, usize>> {

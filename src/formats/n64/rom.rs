@@ -53,7 +53,7 @@ impl ByteOrder {
 
     /// The big-endian image of a dump in this order. Its pages are read when first touched, and kept.
     pub fn image(self, dump: Data) -> Data {
-        Cached::new(Reordered { dump, order: self }.into(), 1 << 20, 64).into()
+        Cached::new(Reordered { dump, order: self }.into(), 512 << 10, 128).into()
     }
 }
 

@@ -1,5 +1,6 @@
 //! ZIP archives: reading members in place, and writing a stream.
 
+mod inflate;
 mod read;
 mod write;
 

@@ -3,7 +3,8 @@ use std::io::{self, BufReader, Read};
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
 use std::sync::Arc;
 
-use crate::bytes::{Data, Error, ErrorKind, Result, limits};
+use super::inflate::Inflated;
+use crate::bytes::{Cached, Data, Error, ErrorKind, Result, limits};
 
 /// The first bytes of a ZIP archive.
 pub const SIGNATURE: &[u8] = b"PK\x03\x04";
@@ -58,7 +59,8 @@ pub fn members(data: &Data) -> Result<Vec<Member>> {
 }
 
 impl Member {
-    /// The member's bytes, unpacked and checked against its CRC.
+    /// The member's bytes. One that fits in memory is unpacked now, and checked against its CRC. A larger one is
+    /// read in place; if it is deflated, its CRC is checked when its end is reached.
     pub fn open(&self) -> Result<Data> {
         let name = &self.name;
         if self.encrypted || ![CompressionMethod::STORE, CompressionMethod::DEFLATE].contains(&self.method) {
@@ -67,6 +69,11 @@ impl Member {
         }
         let (start, end) = self.archive.get_entry(self.place).map_err(damaged)?.compressed_data_range();
         let stored = self.archive.get_ref().0.window(start, end.saturating_sub(start))?;
+        if limits::IMAGE.check(self.size).map(|_| self.size > limits::IN_MEMORY.most)? {
+            let inflated =
+                || Cached::new(Inflated::new(stored.clone(), self.size, self.crc).into(), 64 << 10, 64).into();
+            return Ok(if self.method == CompressionMethod::STORE { stored.clone() } else { inflated() });
+        }
         let data = if self.method == CompressionMethod::STORE {
             stored
         } else {

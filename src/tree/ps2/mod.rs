@@ -1,0 +1,4 @@
+//! Files that any PlayStation 2 game may have.
+
+pub mod code;
+pub mod movie;
