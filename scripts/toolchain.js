@@ -170,3 +170,7 @@ export function wasmPack() {
   }
   return { program, env };
 }
+
+/** The path of FFmpeg or one of its companions, which the tests compare with. */
+export const ffmpeg = (program = "ffmpeg") =>
+  which([program]) ?? join(conda(["ffmpeg"], "Install FFmpeg."), "bin", program);

@@ -16,7 +16,8 @@ pub struct Span {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Link {
-    /// The node. An adapter gives it relative to its own node, with `..` for the parent; the tree resolves it.
+    /// The node. An adapter gives it relative to its own node, with `..` for the parent, or from the
+    /// user's file that it lies in with a leading `/`; the tree resolves it.
     pub path: String,
     /// An offset in that node's bytes.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -131,12 +132,15 @@ pub struct Field {
     /// The node that it leads to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub link: Option<Link>,
+    /// The colour that stands for it in the node's picture, as `#RRGGBB`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub colour: Option<String>,
 }
 
 impl Field {
     /// A field with no bytes and no link.
     pub fn new(name: impl Into<String>, value: impl Into<Value>) -> Self {
-        Self { name: name.into(), value: value.into(), span: None, link: None }
+        Self { name: name.into(), value: value.into(), span: None, link: None, colour: None }
     }
 
     /// Sets the field's bytes.

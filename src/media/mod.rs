@@ -1,10 +1,13 @@
 //! The things that a node can show, whatever format they came from, and their writers.
 
+mod animation;
+mod draw;
 mod picture;
 mod png;
 mod region;
 mod table;
 
+pub use animation::Animation;
 pub use picture::{Canvas, Mark, Picture, Shape};
 pub use png::Effort;
 pub use region::Region;

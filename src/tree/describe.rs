@@ -110,7 +110,7 @@ impl Handle {
     /// The node as listed, after opening it.
     pub fn entry(&self) -> Entry {
         let mut entry = self.outline();
-        if let Some(Ok(data)) = self.has_bytes().then(|| self.data()) {
+        if let Some(Ok(data)) = self.has_bytes().then(|| self.bytes()) {
             entry.size = data.len();
         }
         match self.node() {
@@ -140,7 +140,7 @@ impl Handle {
 
     /// Makes an adapter's relative link a path from the root.
     pub(super) fn resolve(&self, link: &mut Link) {
-        link.path = path::resolve(self.path(), &link.path);
+        link.path = path::resolve(if link.path.starts_with('/') { self.file_path() } else { self.path() }, &link.path);
     }
 
     /// The path of the node that a person who opens this one most likely came for.

@@ -3,7 +3,7 @@
 use super::handle::stem;
 use super::{Form, Handle, OptionSpec, Options, path};
 use crate::bytes::{Data, Error, Result};
-use crate::media::{Effort, Mark, Picture, Region, Row, Table};
+use crate::media::{Animation, Effort, Mark, Picture, Region, Row, Table};
 
 const PNG_EFFORT: OptionSpec = OptionSpec::choice("png", "PNG compression", &["fast", "smallest"]);
 
@@ -21,13 +21,17 @@ impl Handle {
 
     /// Whether the node has a form. Asking for `raw` does not open it.
     pub fn has_form(&self, form: Form) -> bool {
-        if form == Form::Raw { self.has_bytes() } else { self.forms().contains(&form) }
+        match form {
+            Form::Raw => self.has_bytes(),
+            Form::Png | Form::Rgba => self.node().is_ok_and(|node| node.shape().is_some()),
+            _ => self.forms().contains(&form),
+        }
     }
 
     /// The options that the node takes.
     pub fn options(&self) -> Vec<OptionSpec> {
         let mut options = self.node().map(|node| node.options()).unwrap_or_default();
-        options.extend(self.has_form(Form::Png).then_some(PNG_EFFORT));
+        options.extend((self.has_form(Form::Png) || self.has_form(Form::Sheet)).then_some(PNG_EFFORT));
         options
     }
 
@@ -48,6 +52,13 @@ impl Handle {
         let mut marks = self.blame(self.node()?.marks(options))?;
         marks.iter_mut().for_each(|mark| self.resolve(&mut mark.link));
         Ok(marks)
+    }
+
+    /// The node's animation or movie.
+    pub fn animation(&self, options: &Options) -> Result<Animation<'_>> {
+        let mut animation = self.blame(self.node()?.animation(options))?;
+        animation.sound = animation.sound.map(|sound| path::resolve(self.path(), &sound));
+        Ok(animation)
     }
 
     /// The node's table. The links in its rows are relative; [`Handle::row`] resolves them.
@@ -105,12 +116,18 @@ impl Handle {
         if let Some(own) = (form != Form::Raw).then(|| self.node().ok()?.export(form, options)).flatten() {
             return own;
         }
+        if let Some(fault) = self.node().ok().filter(|_| Form::TABLE.contains(&form)).and_then(|node| node.fault()) {
+            return Err(fault);
+        }
         let effort = if options.choice(PNG_EFFORT)? == "smallest" { Effort::Smallest } else { Effort::Fast };
         let bytes = match form {
             Form::Raw if self.path().is_empty() => return self.bytes(),
             Form::Raw => return self.data().cloned(),
             Form::Png => self.picture(options)?.to_png(effort)?,
             Form::Rgba => self.picture(options)?.rgba,
+            Form::Apng => self.animation(options)?.to_apng()?,
+            Form::Gif => self.animation(options)?.to_gif()?,
+            Form::Sheet => self.node()?.sheet()?.to_png(effort)?,
             Form::Txt => self.table(options)?.to_text()?,
             Form::Csv => self.table(options)?.to_csv()?,
             Form::Json => self.table(options)?.to_json()?,

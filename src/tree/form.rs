@@ -16,6 +16,12 @@ pub enum Form {
     Png,
     /// A picture as bare RGBA8.
     Rgba,
+    /// An animation as a lossless animated PNG.
+    Apng,
+    /// An animation as a GIF.
+    Gif,
+    /// A sprite's animations as rows of one PNG.
+    Sheet,
     /// An overlay as an ELF file.
     Elf,
     /// A movie as an MPEG-2 program stream.
@@ -35,6 +41,9 @@ const FORMS: &[(Form, &str, &str, &str)] = &[
     (Form::Raw, "raw", "", "application/octet-stream"),
     (Form::Png, "png", ".png", "image/png"),
     (Form::Rgba, "rgba", ".rgba", "application/octet-stream"),
+    (Form::Apng, "apng", ".apng", "image/apng"),
+    (Form::Gif, "gif", ".gif", "image/gif"),
+    (Form::Sheet, "sheet", ".sheet.png", "image/png"),
     (Form::Elf, "elf", ".elf", "application/octet-stream"),
     (Form::Pss, "pss", ".pss", "video/mpeg"),
     (Form::Txt, "txt", ".txt", "text/plain"),
@@ -44,6 +53,8 @@ const FORMS: &[(Form, &str, &str, &str)] = &[
 ];
 
 impl Form {
+    /// The forms of a node that has an animation.
+    pub const ANIMATION: &[Self] = &[Self::Apng, Self::Gif];
     /// The forms of a node that has a table.
     pub const TABLE: &[Self] = &[Self::Csv, Self::Json, Self::Txt];
 

@@ -34,6 +34,8 @@ impl Listing {
 pub struct Handle {
     path: String,
     depth: u64,
+    /// The length of the path of the user's file that this node lies in.
+    file_path_len: usize,
     siblings: Arc<Listing>,
     index: usize,
     inputs: Arc<Inputs>,
@@ -43,13 +45,21 @@ pub struct Handle {
 }
 
 impl Handle {
-    fn new(path: String, depth: u64, siblings: Arc<Listing>, index: usize, inputs: Arc<Inputs>) -> Self {
+    fn new(path: String, parent: Option<&Self>, siblings: Arc<Listing>, index: usize, inputs: Arc<Inputs>) -> Self {
         let (data, node, listing) = Default::default();
-        Self { path, depth, siblings, index, inputs, data, node, listing }
+        let depth = parent.map_or(0, |parent| parent.depth + 1);
+        let file_path_len =
+            parent.filter(|_| !siblings.children[index].is_loose).map_or(path.len(), |parent| parent.file_path_len);
+        Self { path, depth, file_path_len, siblings, index, inputs, data, node, listing }
+    }
+
+    /// The path of the user's file that this node lies in.
+    pub(super) fn file_path(&self) -> &str {
+        &self.path[..self.file_path_len]
     }
 
     pub(super) fn root(inputs: Inputs) -> Self {
-        Self::new(String::new(), 0, Arc::new(Listing::new(vec![inputs.root()])), 0, Arc::new(inputs))
+        Self::new(String::new(), None, Arc::new(Listing::new(vec![inputs.root()])), 0, Arc::new(inputs))
     }
 
     pub(super) fn listed(&self) -> &Child {
@@ -129,7 +139,7 @@ impl Handle {
 
     fn child_at(&self, listing: &Arc<Listing>, index: usize) -> Self {
         let path = path::join(&self.path, &listing.parts[index]);
-        Self::new(path, self.depth + 1, listing.clone(), index, self.inputs.clone())
+        Self::new(path, Some(self), listing.clone(), index, self.inputs.clone())
     }
 
     /// The nodes directly below, in stored order. None of them is opened yet.

@@ -8,14 +8,21 @@ use crate::formats::hvq::{self, Geometry, Hvq2Header, MpsCodebook, MpsHeader, Mp
 use crate::media::{Picture, Shape};
 
 pub fn recognise(file: &Candidate) -> Recognised {
+    if file.head.starts_with(hvq::TILE_TAG) {
+        found(MpsPicture::new(file.data.clone(), header_for(file))?)
+    } else {
+        recognise_signed(file)
+    }
+}
+
+/// The two kinds of file that need no other.
+pub fn recognise_signed(file: &Candidate) -> Recognised {
     let data = file.data.clone();
     if file.head.starts_with(hvq::HVQ2_SIGNATURE) {
         found(Hvq2Picture { geometry: Hvq2Header::read(&mut Cursor::new(file.head))?.geometry, data })
     } else if file.head.starts_with(hvq::MPS_SIGNATURE) {
         MpsHeader::read(&mut Cursor::new(file.head))?;
         found(MpsHeaderFile { data, in_use: true })
-    } else if file.head.starts_with(hvq::TILE_TAG) {
-        found(MpsPicture::new(data, header_for(file))?)
     } else {
         Ok(None)
     }

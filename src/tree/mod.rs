@@ -26,6 +26,7 @@ mod options;
 pub mod path;
 mod ps2;
 mod recognise;
+mod still;
 mod unwrap;
 
 use std::sync::Arc;

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Child, Details, Form, OptionSpec, Options};
 use crate::bytes::{Data, Error, Result};
-use crate::media::{Mark, Picture, Region, Shape, Table};
+use crate::media::{Animation, Mark, Picture, Region, Shape, Table};
 
 fn lacks<T>(what: &str) -> Result<T> {
     Err(Error::unsupported(format!("this is not {what}")))
@@ -83,6 +83,16 @@ pub trait Node: Send + Sync {
     /// The areas of its picture that lead somewhere.
     fn marks(&self, _options: &Options) -> Result<Vec<Mark>> {
         Ok(Vec::new())
+    }
+
+    /// Its animation, if it has the `apng` or the `m2v` form.
+    fn animation(&self, _options: &Options) -> Result<Animation<'_>> {
+        lacks("an animation")
+    }
+
+    /// Its sprite sheet, if it has the `sheet` form.
+    fn sheet(&self) -> Result<Picture> {
+        lacks("a sprite")
     }
 
     /// Its table, if it has the `csv` form.

@@ -17,7 +17,7 @@ const HEAD: u64 = 512;
 /// `None` if the file is not of this format, and an error if it is but cannot be opened.
 pub type Recognised = Result<Option<Box<dyn Node>>>;
 
-type Format = fn(&Candidate) -> Recognised;
+pub type Format = fn(&Candidate) -> Recognised;
 
 /// The formats that a game's archives hold, those with the surest signatures first.
 const MEMBERS: &[Format] =
@@ -25,17 +25,29 @@ const MEMBERS: &[Format] =
 
 /// The formats that are tried only on the user's own files, before and after the others.
 const LOOSE_FIRST: &[Format] = &[mario_party::recognise_rom, hvq::recognise, zip_archive, packed, dq8::disc::recognise];
-const LOOSE_LAST: &[Format] = &[mario_party::recognise_background, hvq::recognise_bare, dq8::overlay_table::recognise];
+const LOOSE_LAST: &[Format] = &[
+    mario_party::recognise_file,
+    mario_party::recognise_background,
+    mario_party::recognise_board,
+    mario_party::recognise_record,
+    hvq::recognise_bare,
+    dq8::overlay_table::recognise,
+];
 
 pub fn found(node: impl Node + 'static) -> Recognised {
     Ok(Some(Box::new(node)))
 }
 
-fn by_content(handle: &Handle) -> Recognised {
+/// Tries some formats on a node's bytes.
+pub fn among<'a>(handle: &Handle, formats: impl IntoIterator<Item = &'a Format>) -> Recognised {
     let data = handle.data()?;
     let candidate = Candidate { handle, data, head: &data.read_up_to(0, HEAD)? };
+    formats.into_iter().find_map(|recognise| recognise(&candidate).transpose()).transpose()
+}
+
+fn by_content(handle: &Handle) -> Recognised {
     let formats: &[_] = if handle.listed().is_loose { &[LOOSE_FIRST, MEMBERS, LOOSE_LAST] } else { &[MEMBERS] };
-    formats.iter().copied().flatten().find_map(|recognise| recognise(&candidate).transpose()).transpose()
+    among(handle, formats.iter().copied().flatten())
 }
 
 /// Opens a file inside a container. One that is not recognised is still a file.

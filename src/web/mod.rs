@@ -20,8 +20,14 @@ fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_else(JsValue::from)
 }
 
-fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
-    serde_wasm_bindgen::from_value(value).map_err(|error| Error::usage(error.to_string()))
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "Options")]
+    pub type JsOptions;
+}
+
+fn from_js<T: DeserializeOwned>(value: impl Into<JsValue>) -> Result<T> {
+    serde_wasm_bindgen::from_value(value.into()).map_err(|error| Error::usage(error.to_string()))
 }
 
 fn object<const N: usize>(properties: [(&str, JsValue); N]) -> JsValue {
@@ -43,6 +49,8 @@ type Error = Fault;
 export interface Picture { width: number; height: number; data: Uint8ClampedArray<ArrayBuffer> }
 /** A picture in which the parts that could not be decoded are hatched. */
 export interface Preview extends Picture { faults: Fault[] }
+/** When each frame starts, in seconds, and then when the last ends. `stretch` is a pixel's width over its height. */
+export interface Timeline { times: number[]; loops: boolean; stretch: number; sound: string | undefined }
 /** Some rows of a table, with their indices in the unfiltered table. `rowBytes` is set when rows follow the bytes. */
 export interface TablePage { columns: Column[]; total: number; rows: Row[]; indices: number[]; rowBytes: number | undefined }
 /** One exported file. A small one comes as `bytes`; one that is a plain run of an input has its `origin`. */
@@ -54,6 +62,11 @@ export interface Exported {
 fn picture_to_js(picture: &Picture) -> JsValue {
     let data = Uint8ClampedArray::new_from_slice(&picture.rgba);
     object([("width", picture.width.into()), ("height", picture.height.into()), ("data", data.into())])
+}
+
+fn preview_to_js(picture: &Picture) -> JsValue {
+    let faults = object([("faults", to_js(&picture.faults))]);
+    Object::assign(picture_to_js(picture).unchecked_ref(), faults.unchecked_ref::<Object>()).into()
 }
 
 /// An opened file or folder.
@@ -115,43 +128,46 @@ impl Document {
 
     /// A node's picture, if all of it decodes.
     #[wasm_bindgen(unchecked_return_type = "Picture")]
-    pub fn picture(
-        &self,
-        path: &str,
-        #[wasm_bindgen(unchecked_param_type = "Options")] set: JsValue,
-    ) -> Result<JsValue> {
+    pub fn picture(&self, path: &str, set: JsOptions) -> Result<JsValue> {
         Ok(picture_to_js(&self.tree.get(path)?.picture(&from_js(set)?)?))
     }
 
     /// As much of a node's picture as decodes, shrunk until neither side is over `side`.
     #[wasm_bindgen(unchecked_return_type = "Preview")]
-    pub fn preview(
-        &self,
-        path: &str,
-        side: u32,
-        #[wasm_bindgen(unchecked_param_type = "Options")] set: JsValue,
-    ) -> Result<JsValue> {
-        let picture = self.tree.get(path)?.preview(&from_js(set)?)?.thumbnail(side);
-        let faults = object([("faults", to_js(&picture.faults))]);
-        Ok(Object::assign(picture_to_js(&picture).unchecked_ref(), faults.unchecked_ref::<Object>()).into())
+    pub fn preview(&self, path: &str, side: u32, set: JsOptions) -> Result<JsValue> {
+        Ok(preview_to_js(&self.tree.get(path)?.preview(&from_js(set)?)?.thumbnail(side)))
+    }
+
+    /// The timing of a node's animation or movie.
+    #[wasm_bindgen(unchecked_return_type = "Timeline")]
+    pub fn timeline(&self, path: &str, set: JsOptions) -> Result<JsValue> {
+        let handle = self.tree.get(path)?;
+        let animation = handle.animation(&from_js(set)?)?;
+        let (times, sound) = (to_js(&animation.times()), animation.sound.clone().into());
+        Ok(object([
+            ("times", times),
+            ("loops", animation.loops.into()),
+            ("stretch", animation.stretch.into()),
+            ("sound", sound),
+        ]))
+    }
+
+    /// As much of one frame of that as decodes.
+    #[wasm_bindgen(unchecked_return_type = "Preview")]
+    pub fn frame(&self, path: &str, index: usize, set: JsOptions) -> Result<JsValue> {
+        let handle = self.tree.get(path)?;
+        Ok(preview_to_js(&handle.blame(handle.animation(&from_js(set)?)?.frame(index))?))
     }
 
     /// The areas of a node's picture that lead somewhere.
     #[wasm_bindgen(unchecked_return_type = "Mark[]")]
-    pub fn marks(&self, path: &str, #[wasm_bindgen(unchecked_param_type = "Options")] set: JsValue) -> Result<JsValue> {
+    pub fn marks(&self, path: &str, set: JsOptions) -> Result<JsValue> {
         Ok(to_js(&self.tree.get(path)?.marks(&from_js(set)?)?))
     }
 
     /// Some rows of a node's table. With a filter, only those that hold its text count.
     #[wasm_bindgen(unchecked_return_type = "TablePage")]
-    pub fn table(
-        &self,
-        path: &str,
-        start: usize,
-        count: usize,
-        filter: &str,
-        #[wasm_bindgen(unchecked_param_type = "Options")] set: JsValue,
-    ) -> Result<JsValue> {
+    pub fn table(&self, path: &str, start: usize, count: usize, filter: &str, set: JsOptions) -> Result<JsValue> {
         let (handle, options) = (self.tree.get(path)?, from_js(set)?);
         let (table, key) = (handle.table(&options)?, (path.to_owned(), filter.to_owned(), options.clone()));
         let matches = (!filter.is_empty())
@@ -188,13 +204,7 @@ impl Document {
 
     /// A node in one of its forms. The bytes are included if there are at most `most`.
     #[wasm_bindgen(unchecked_return_type = "Exported")]
-    pub fn export(
-        &self,
-        path: &str,
-        form: &str,
-        most: f64,
-        #[wasm_bindgen(unchecked_param_type = "Options")] set: JsValue,
-    ) -> Result<JsValue> {
+    pub fn export(&self, path: &str, form: &str, most: f64, set: JsOptions) -> Result<JsValue> {
         let (handle, form, options): (_, Form, Options) = (self.tree.get(path)?, form.parse()?, from_js(set)?);
         let data = handle.export(form, &options)?;
         let content = match data.len() <= most as u64 {

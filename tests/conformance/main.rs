@@ -1,5 +1,6 @@
 //! The readers against the conformance vectors. The same tests run natively and, under `wasm-pack test`, in a browser.
 
+mod assets;
 mod discs;
 mod hvq;
 mod properties;

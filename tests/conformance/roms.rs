@@ -1,5 +1,5 @@
 use romlens::bytes::Cursor;
-use romlens::formats::mario_party::Rom;
+use romlens::formats::mario_party::{Game, Rom};
 use romlens::formats::n64::{self, Header};
 use romlens::{ErrorKind, Form, Options, Tree};
 use serde_json::Value;
@@ -15,6 +15,8 @@ fn every_rom_matches_its_listing() {
         let (tree, listing) = (PARTY.open(&case["input"]), PARTY.json(&case["listing"]));
         check_identity(&tree, &case);
         check_backgrounds(&tree, &listing, &case["input"]);
+        check_files(&tree, &listing, &case["input"]);
+        check_strings(&tree, &listing, &case);
         let report = verify(&tree);
         assert_eq!(report.ok, case["checksum_valid"], "{}: {}", case["input"], report.text);
     }
@@ -33,8 +35,67 @@ fn check_identity(tree: &Tree, case: &Value) {
     assert_eq!(rom.is_unmodified(), Ok(false));
     assert_eq!(rom.main().unwrap().offset, sections["main"], "{name}");
     assert_eq!(rom.backgrounds().unwrap().offset, sections["hvq"], "{name}");
+    assert_eq!(
+        Value::from((rom.game == Game::Two).then(|| rom.animations().unwrap().offset)),
+        sections["anim"],
+        "{name}"
+    );
+    assert_eq!(
+        Value::from_iter(rom.texts().unwrap().iter().map(|text| text.section.offset)),
+        sections["strings"],
+        "{name}"
+    );
+    assert_eq!(
+        Value::from_iter(rom.texts().unwrap().iter().map(|text| text.language)),
+        case["string_languages"],
+        "{name}"
+    );
     let references = rom.references().unwrap().get(&(number(&sections["hvq"]) as u32));
     assert_eq!(references.copied().unwrap_or(0), sections["hvq_references"], "{name}");
+}
+
+fn check_files(tree: &Tree, listing: &Value, name: &Value) {
+    assert_eq!(list(tree, "files").len(), each(&listing["main"]).count(), "{name}");
+    for (directory, files) in each(&listing["main"]).enumerate() {
+        let found = list(tree, &format!("files/{directory}")).into_iter().map(|entry| {
+            match tree.get(&entry.path).unwrap().data() {
+                Ok(data) => serde_json::json!([
+                    data.len(),
+                    entry.kind.replace("file", "other"),
+                    sha256(&data.all().unwrap())[..16]
+                ]),
+                Err(_) => "error".into(),
+            }
+        });
+        let expected = each(files)
+            .map(|file| if file[2] == "error" { "error".into() } else { Value::from(&file.as_array().unwrap()[1..]) });
+        assert_eq!(Value::from_iter(found), Value::from_iter(expected), "{name} directory {directory}");
+    }
+    let matches = |path: String, expected: &Value| {
+        assert_eq!(sha256(&rgba(&tree.get(&path).unwrap())), expected["rgba8_sha256"], "{name} {path}")
+    };
+    each(&listing["stills"]).for_each(|still| matches(format!("files/{}/{}", still["dir"], still["file"]), still));
+    for set in each(&listing["animation"]).filter(|set| !set["background"].is_null()) {
+        each(&set["frames"])
+            .zip(1..)
+            .for_each(|(frame, number)| matches(format!("backgrounds/{}/frames/{number}", set["background"]), frame));
+    }
+}
+
+fn check_strings(tree: &Tree, listing: &Value, case: &Value) {
+    let languages = list(tree, "strings");
+    assert_eq!(languages.len(), each(&listing["strings"]).count());
+    for (entry, expected) in languages.iter().zip(each(&listing["strings"])) {
+        let json = tree.get(&entry.path).unwrap().export(Form::Json, &Options::default()).unwrap();
+        let rows: Value = serde_json::from_slice(&json.all().unwrap()).unwrap();
+        let expected: Vec<_> =
+            if case["game"] == 3 { each(expected).flat_map(each).collect() } else { each(expected).collect() };
+        assert_eq!(each(&rows).map(|row| &row["bytes"]).collect::<Vec<_>>(), expected, "{}", case["input"]);
+        assert_eq!(
+            rows[0]["text"].as_str().unwrap().starts_with("{0B}"),
+            entry.name == "ja" || entry.name.starts_with("unknown") && case["code"] == "NMVE"
+        );
+    }
 }
 
 fn check_backgrounds(tree: &Tree, listing: &Value, name: &Value) {
@@ -60,6 +121,7 @@ fn damage_is_named_and_stays_local() {
     let report = verify(&tree);
     let paths: Vec<_> = report.findings.faults.iter().filter_map(|fault| fault.path.as_deref()).collect();
     assert!(paths.starts_with(&["", "backgrounds/1", "backgrounds/1/tiles/3", "backgrounds/3"]), "{paths:?}");
+    assert!(paths.len() == 5 && paths[4].starts_with("files/"), "{paths:?}");
 
     let marked = tree.get("backgrounds/1").unwrap().preview(&Options::default()).unwrap();
     assert!(marked.faults.len() == 1 && marked.faults[0].message.starts_with("tile 3:"));

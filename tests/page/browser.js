@@ -56,7 +56,10 @@ export class Tab {
   constructor(page, downloads) {
     Object.assign(this, { page, downloads });
     // Firefox counts a request that a policy blocked, or a cancelled download, as an error of the page.
-    page.on("pageerror", ({ message }) => /^Content-Security-Policy|ServiceWorker intercepted/.test(message) || this.errors.push(message));
+    page.on(
+      "pageerror",
+      ({ message }) => /^Content-Security-Policy|ServiceWorker intercepted/.test(message) || this.errors.push(message),
+    );
   }
 
   static async open({ browser, downloads }, url) {

@@ -21,6 +21,7 @@ import type {
   Preview,
   Report,
   TablePage,
+  Timeline,
 } from "./types.js";
 
 const ALL = 2 ** 32 - 1;
@@ -102,6 +103,18 @@ export class Lens {
   /** Decodes as much of a picture as can be, and hatches the rest. With `side`, it is shrunk to fit that square. */
   preview(path = "", options: ContentOptions & { side?: number } = {}): Promise<Preview> {
     return this.pool.call("preview", [path, options.side ?? ALL, settings(options)], options);
+  }
+
+  /** The timing of an animation or a movie. */
+  timeline(path = "", options: ContentOptions = {}): Promise<Timeline> {
+    return this.pool.call("timeline", [path, settings(options)], options);
+  }
+
+  /** As `preview`, for one frame of an animation or a movie. */
+  async frame(path: string, index: number, options: ContentOptions = {}): Promise<Preview> {
+    // A movie's decoder goes on from the last frame, so every frame is asked of the same worker.
+    const { on, release } = await this.pool.pin();
+    return this.pool.call("frame", [path, index, settings(options)], { ...options, on }).finally(release);
   }
 
   /** The areas of a picture that lead to other nodes. */

@@ -18,6 +18,7 @@ export type {
   Shape,
   Span,
   TablePage,
+  Timeline,
 } from "../../build/core/romlens.js";
 
 /** One file: in Node also a path. A `name` may hold `/`-separated folders. */

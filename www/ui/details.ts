@@ -8,9 +8,17 @@ import { canPickFolder, saveAll, saveNode } from "./save.js";
 import { hex, kindName, sentence, size } from "./text.js";
 import { inputValue, link, menu } from "./widgets.js";
 
-const FORM_NAMES: Partial<Record<Form, string>> = { raw: "Bytes" };
+const FORM_NAMES: Partial<Record<Form, string>> = {
+  raw: "Bytes",
+  sheet: "Sprite sheet",
+  txt: "Text",
+  toml: "overlays.toml",
+};
 
 const BULK_FORMS: [Form, string][] = [
+  ["sheet", "Sprite sheets"],
+  ["apng", "Animations as APNG"],
+  ["gif", "Animations as GIF"],
   ["elf", "Overlays as ELF"],
   ["pss", "Movies as PSS"],
   ["csv", "Tables as CSV"],
@@ -84,7 +92,7 @@ class Details extends Part {
     const { name, value, span } = field;
     const show = () => this.session.select(span, true);
     return html`<tr class=${field === current ? "current" : ""}>
-      <th scope="row">${span ? html`<button class="plain" title="Show the bytes at 0x${hex(span.start)}" @click=${show}>${name}</button>` : name}</th>
+      <th scope="row">${field.colour && html`<span class="swatch" style="background:${field.colour}"></span> `}${span ? html`<button class="plain" title="Show the bytes at 0x${hex(span.start)}" @click=${show}>${name}</button>` : name}</th>
       <td>${field.link ? link(this.session, field.link, value) : value}</td>
     </tr>`;
   }

@@ -31,7 +31,8 @@ export const saveThroughStorage: SaveLarge = async (stream, name) => {
 async function saveStream(
   session: Session,
   stream: ReadableStream<Bytes>,
-  { name, type, size }: { name: string; type: string; size?: number }): Promise<number> {
+  { name, type, size }: { name: string; type: string; size?: number },
+): Promise<number> {
   const [reader, held] = [stream.getReader(), [] as Bytes[]];
   let total = 0;
   const next = async () => {

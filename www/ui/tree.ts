@@ -21,6 +21,7 @@ class Tree extends Part {
   @state() private rows: Row[] = [];
   /** The row that the keyboard is on. */
   @state() private active = "";
+  @state() private refines = false;
   private listed = new Map<string, Entry[]>();
   private opened = new Set<string>();
   private refiner!: Refiner;
@@ -31,6 +32,9 @@ class Tree extends Part {
     this.opened = new Set();
     this.refiner = new Refiner(this.session.lens, () => this.requestUpdate());
     this.flatten();
+    // Looking into every branch can wait until the first view has been drawn.
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    this.refines = true;
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -95,6 +99,7 @@ class Tree extends Part {
   }
 
   protected override updated(): void {
+    if (!this.refines) return;
     const inView = this.rows.slice(this.virtual.first, this.virtual.end);
     this.attempt(
       this.refiner.want(

@@ -6,6 +6,7 @@ import "./gallery.js";
 import "./hex-view.js";
 import "./memory-view.js";
 import "./picture-view.js";
+import "./player.js";
 import "./table-view.js";
 import type { Session } from "./session.js";
 
@@ -24,16 +25,24 @@ export interface ViewKind {
 
 const has = (form: Description["forms"][number]) => (description: Description) => description.forms.includes(form);
 
+const player = ({ session, description: { path }, set }: Shown) =>
+  html`<romlens-player .session=${session} .path=${path} .set=${set}></romlens-player>`;
+
 const table = ({ session, description: { path }, set, selection }: Shown) =>
   html`<romlens-table .session=${session} .path=${path} .set=${set} .offset=${selection?.start}></romlens-table>`;
 
-/** In the order of their tabs. A container's table comes after its children, as it only adds to them. */
+/** In the order of their tabs. A container's table or animation comes after its children, as it only adds to them. */
 export const VIEWS: ViewKind[] = [
   {
     name: "Picture",
     suits: has("png"),
     render: ({ session, description: { path }, set }) =>
       html`<romlens-picture .session=${session} .path=${path} .set=${set}></romlens-picture>`,
+  },
+  {
+    name: "Animation",
+    suits: (description) => has("apng")(description) && !description.container,
+    render: player,
   },
   {
     name: "Table",
@@ -45,6 +54,11 @@ export const VIEWS: ViewKind[] = [
     suits: ({ container }) => container,
     render: ({ session, description: { path } }) =>
       html`<romlens-gallery .session=${session} .path=${path}></romlens-gallery>`,
+  },
+  {
+    name: "Animation",
+    suits: (description) => has("apng")(description) && description.container,
+    render: player,
   },
   {
     name: "List",

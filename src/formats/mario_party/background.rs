@@ -245,7 +245,7 @@ impl Tiles {
             }
             TileKind::Lz => {
                 // The size that follows the type stands where a record's stream repeats its own.
-                unpacked = Record { size: 2 * width * height, method: 3 }.decompress(&tile[4..])?;
+                unpacked = Record { size: 2 * width * height, method: 3 }.decompress(&tile[4..])?.0;
                 &unpacked
             }
             TileKind::Raw => tile,

@@ -1,6 +1,6 @@
 //! The records of the main filesystem, and their compression (section 5).
 
-use crate::bytes::{Cursor, Error, Result};
+use crate::bytes::{Cursor, Data, Error, Result};
 
 /// The largest size that a record can state.
 pub const MAX_SIZE: u32 = 16 << 20;
@@ -40,22 +40,41 @@ impl Record {
     /// More bytes than any sensible stream of this size has. The true length is stored nowhere.
     pub fn stream_bound(self) -> u64 {
         let size = u64::from(self.size);
-        [size, size + size / 8 + 16, size + size / 8 + 16, 3 * size + 1024]
-            [self.method.min(2) as usize + usize::from(self.method == 5)]
+        match self.method {
+            0 => size,
+            5 => 3 * size + 1024,
+            _ => size + size / 8 + 16,
+        }
     }
 
-    /// Decompresses the stream that follows the header. A last item that passes the size is clipped.
-    pub fn decompress(self, stream: &[u8]) -> Result<Vec<u8>> {
+    /// The header of the record at `offset`.
+    pub fn at(image: &Data, offset: u64) -> Result<Self> {
+        Self::read(&mut Cursor::new(&image.array::<8>(offset)?)).map_err(|error| error.within("record", offset))
+    }
+
+    /// The first `most` bytes of the file in the record at `offset`.
+    pub fn unpack(image: &Data, offset: u64, most: u32) -> Result<Vec<u8>> {
+        let unpack = || {
+            let record = Self::at(image, offset).map(|record| Self { size: record.size.min(most), ..record })?;
+            let unpacked = record.decompress(&image.read_up_to(offset + Self::SIZE, record.stream_bound())?);
+            unpacked.map(|(bytes, _)| bytes).map_err(|error| error.within("record", offset))
+        };
+        unpack().map_err(|error| error.elsewhere("ROM"))
+    }
+
+    /// Decompresses the stream that follows the header, and also gives how much of it was used.
+    /// A last item that passes the size is clipped.
+    pub fn decompress(self, stream: &[u8]) -> Result<(Vec<u8>, usize)> {
         let size = self.size as usize;
         // Refuse before allocating if even the longest items could not fill the size.
         let complete = match self.method {
             _ if size / 91 > stream.len() => None,
-            0 => stream.get(..size).map(<[u8]>::to_vec),
+            0 => stream.get(..size).map(|stored| (stored.to_vec(), stream.len() - size)),
             1 => Lz::new(size).ring(stream),
             5 => run_length(stream, size),
             _ => Lz::new(size).sliding(stream.get(4..).unwrap_or_default()),
         };
-        complete.ok_or_else(|| {
+        complete.map(|(bytes, left)| (bytes, stream.len() - left)).ok_or_else(|| {
             Error::damaged(
                 Self::SIZE + stream.len() as u64,
                 format!("the stream ends before it has given {size} bytes"),
@@ -64,7 +83,10 @@ impl Record {
     }
 }
 
-fn run_length(mut stream: &[u8], size: usize) -> Option<Vec<u8>> {
+/// The output, and how much of the stream is left.
+type Unpacked = Option<(Vec<u8>, usize)>;
+
+fn run_length(mut stream: &[u8], size: usize) -> Unpacked {
     let mut out = vec![0; size + 128];
     let mut at = 0;
     while at < size {
@@ -90,7 +112,7 @@ fn run_length(mut stream: &[u8], size: usize) -> Option<Vec<u8>> {
         (stream, at) = (&rest[used..], at + count);
     }
     out.truncate(size);
-    Some(out)
+    Some((out, stream.len()))
 }
 
 /// The output of either LZ method, between zeroed history and slack.
@@ -113,7 +135,7 @@ impl Lz {
         mut self,
         mut stream: &[u8],
         group: impl Fn(&[u8; GROUP], &mut [u8], &mut usize, usize) -> usize,
-    ) -> Option<Vec<u8>> {
+    ) -> Unpacked {
         let (mut at, mut padded) = (HISTORY, [0; GROUP]);
         while at < self.end {
             let input = stream.first_chunk().unwrap_or_else(|| {
@@ -124,11 +146,11 @@ impl Lz {
         }
         self.out.truncate(self.end);
         self.out.drain(..HISTORY);
-        Some(self.out)
+        Some((self.out, stream.len()))
     }
 
     /// Type 1: flags from the lowest bit up, and copies by position in a ring of 1,024 bytes.
-    fn ring(self, stream: &[u8]) -> Option<Vec<u8>> {
+    fn ring(self, stream: &[u8]) -> Unpacked {
         self.run(stream, |input, out, at, end| {
             let (mut flags, mut left, mut used) = (u32::from(input[0]), 8, 1);
             loop {
@@ -150,7 +172,7 @@ impl Lz {
     }
 
     /// Types 2 to 4: flags from the highest bit down, and copies by distance.
-    fn sliding(self, stream: &[u8]) -> Option<Vec<u8>> {
+    fn sliding(self, stream: &[u8]) -> Unpacked {
         self.run(stream, |input, out, at, end| {
             let mut flags = u64::from(u32::from_be_bytes([input[0], input[1], input[2], input[3]])) << 32;
             let (mut left, mut used) = (32, 4);

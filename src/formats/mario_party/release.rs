@@ -38,7 +38,7 @@ impl fmt::Display for Game {
 
 /// Where a retail ROM keeps a section.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Offset {
+pub(super) enum Offset {
     /// Relied on by tools that are run on real ROMs.
     Sure(u32),
     /// Recorded or inferred, but not exercised.
@@ -57,7 +57,7 @@ impl Offset {
 }
 
 /// A language's code, its strings' retail offset, and where the code holds the two halves of that offset.
-pub type Language = (&'static str, Offset, Option<[u32; 2]>);
+pub(super) type Language = (&'static str, Offset, Option<[u32; 2]>);
 
 /// A verified dump.
 #[derive(Debug)]
@@ -72,10 +72,8 @@ pub struct Release {
     pub md5: &'static str,
     pub(super) main: Offset,
     pub(super) backgrounds: Offset,
-    /// The animation filesystem.
-    pub animations: Offset,
-    /// The string tables.
-    pub languages: &'static [Language],
+    pub(super) animations: Offset,
+    pub(super) languages: &'static [Language],
 }
 
 impl Release {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::references::count_references;
-use super::release::Offset;
+use super::references::{count_references, signed_pair};
+use super::release::{Language, Offset};
 use super::structure::{Probe, Test};
 use super::{Game, Release};
 use crate::bytes::{Data, Error, ErrorKind, Result, limits};
@@ -19,6 +19,19 @@ pub struct Section {
     pub offset: u64,
     /// The number of directories, backgrounds, sets, strings or tables.
     pub count: u32,
+}
+
+/// One language's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Text {
+    /// Its table or bank.
+    pub section: Section,
+    /// Whether it is a bank of compressed tables.
+    pub is_bank: bool,
+    /// Its two-letter code, if that is known.
+    pub language: Option<&'static str>,
+    /// Whether the release holds Japanese text.
+    pub may_be_japanese: bool,
 }
 
 /// A Mario Party ROM. Each section is looked for when it is first asked for.
@@ -36,6 +49,8 @@ pub struct Rom {
     references: OnceLock<Result<BTreeMap<u32, usize>>>,
     main: OnceLock<Result<Section>>,
     backgrounds: OnceLock<Result<Section>>,
+    animations: OnceLock<Result<Section>>,
+    texts: OnceLock<Result<Vec<Text>>>,
 }
 
 impl Rom {
@@ -51,6 +66,8 @@ impl Rom {
             references: OnceLock::new(),
             main: OnceLock::new(),
             backgrounds: OnceLock::new(),
+            animations: OnceLock::new(),
+            texts: OnceLock::new(),
         })
     }
 
@@ -93,6 +110,77 @@ impl Rom {
     pub fn backgrounds(&self) -> Result<Section> {
         let retail = self.release.map_or(Offset::Unknown, |release| release.backgrounds);
         self.backgrounds.get_or_init(|| self.find("HVQ filesystem", retail, Probe::hvq_filesystem)).clone()
+    }
+
+    /// Mario Party 2's animation filesystem.
+    pub fn animations(&self) -> Result<Section> {
+        let retail = self.release.map_or(Offset::Unknown, |release| release.animations);
+        self.animations.get_or_init(|| self.find("animation filesystem", retail, Probe::animation_filesystem)).clone()
+    }
+
+    /// The text of each language, in order of offset.
+    pub fn texts(&self) -> Result<&[Text]> {
+        self.texts.get_or_init(|| self.find_texts()).as_deref().map_err(Clone::clone)
+    }
+
+    /// Where each record of a main directory starts.
+    pub fn directory(&self, index: usize) -> Result<Vec<u64>> {
+        let start = self.entry(self.main()?, index)?;
+        let read = || match self.image.be32(start)? {
+            count @ ..=0xFFFF => self.image.read(start + 4, 4 * u64::from(count)),
+            count => Err(Error::damaged(start, format!("expected at most 65,535 files, found {count}"))),
+        };
+        let table = read().map_err(|error| error.elsewhere("ROM"))?;
+        Ok(table.as_chunks().0.iter().map(|offset| start + u64::from(u32::from_be_bytes(*offset))).collect())
+    }
+
+    fn find_texts(&self) -> Result<Vec<Text>> {
+        let (probe, languages) = (Probe::new(&self.image), self.release.map_or(&[][..], |release| release.languages));
+        let mut is_bank = self.game == Game::Three;
+        let mut sections =
+            self.all_passing(&probe, languages, if is_bank { Probe::string_bank } else { Probe::string_table })?;
+        if sections.is_empty() && languages.is_empty() && !is_bank {
+            (is_bank, sections) = (true, self.all_passing(&probe, languages, Probe::string_bank)?);
+        }
+        probe.finish()?;
+        if sections.is_empty() {
+            return Err(Error::new(ErrorKind::Damaged, "this ROM has no strings: it is damaged or cut off"));
+        }
+        // Editors reorder the banks, so a language goes by the code that refers to it, and only then by its offset.
+        let half = |at: u32| self.image.array(at.into()).map(u16::from_be_bytes).ok();
+        let held = |sites: Option<[u32; 2]>| Some(signed_pair(half(sites?[0])?, half(sites?[1])?));
+        let may_be_japanese = self.header.code[3] == b'J' || languages.iter().any(|language| language.0 == "ja");
+        let text = |section: Section| {
+            let offset = Some(section.offset as u32);
+            let by_site = languages.iter().find(|language| held(language.2) == offset);
+            let language = by_site.or_else(|| languages.iter().find(|language| language.1.value() == offset));
+            Text { section, is_bank, language: language.map(|language| language.0), may_be_japanese }
+        };
+        Ok(sections.into_iter().map(text).collect())
+    }
+
+    fn all_passing<'a>(&self, probe: &Probe<'a>, languages: &[Language], test: Test<'a>) -> Result<Vec<Section>> {
+        let section = |offset: u32| Some(Section { offset: offset.into(), count: test(probe, offset.into())? });
+        let sure = |language: &Language| if let Offset::Sure(offset) = language.1 { section(offset) } else { None };
+        if !languages.is_empty()
+            && self.has_retail_code()
+            && let Some(all) = languages.iter().map(sure).collect()
+        {
+            return Ok(all);
+        }
+        let mut found: Vec<_> = self.references()?.keys().copied().filter_map(section).collect();
+        if found.is_empty() {
+            found = self.scan(probe, 0x1000..self.image.len(), test)?;
+        }
+        // Further languages may have no reference. They lie between the first and the backgrounds.
+        if let (Some(first), Ok(end)) = (found.first().map(|first| first.offset), self.backgrounds())
+            && (first..=first + (2 << 20)).contains(&end.offset)
+        {
+            found.extend(self.scan(probe, first..end.offset, test)?);
+        }
+        found.sort_by_key(|section| section.offset);
+        found.dedup();
+        Ok(found)
     }
 
     /// Where entry `index` of a section starts.

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::ops::RangeInclusive;
 
-use super::compression;
+use super::compression::{self, Record};
 use crate::bytes::{Data, Error, ErrorKind, Result, limits};
 
 /// Reads words of an image. A read outside it fails the test; a failed read of the file, or too much work, is kept
@@ -116,5 +116,46 @@ impl<'a> Probe<'a> {
         let literal = self.word(at + 4)? == 8 + 4 * stored && self.is_background(self.entry(at, stored - 1)?);
         let count = if literal { stored } else { stored - 1 };
         self.directories(at, count, |at| self.is_background(at)).then_some(count)
+    }
+
+    pub fn animation_filesystem(&self, at: u64) -> Option<u32> {
+        let (sets, mut tiles) = (self.tight(at, 2..=256)? - 1, 0);
+        let mut is_tile = |at| {
+            let passes = self.word(at) >= Some(1) && self.word(at + 4) == Some(3) && self.word(at + 8) == Some(0x1800);
+            tiles += u32::from(passes);
+            passes || self.lenient
+        };
+        let mut is_frame =
+            |at| self.tight(at, 1..=4096).map_or(self.lenient, |count| self.all(at, count - 1, &mut is_tile));
+        let is_set = |at| {
+            self.word(at) == Some(0) || self.tight(at, 1..=256).is_some_and(|count| self.all(at, count, &mut is_frame))
+        };
+        (self.all(at, sets, is_set) && tiles > 0).then_some(sets)
+    }
+
+    fn strings(&self, at: u64, least: u32) -> Option<u32> {
+        let count = self.tight(at, least..=0xFFFF).filter(|count| self.rising(at, *count))?;
+        let follows = |index| {
+            let (start, next) = (self.entry(at, index)?, self.entry(at, index + 1)?);
+            let length = u16::from_be_bytes(self.read(self.image.array(start))?);
+            next.checked_sub(start + 2 + u64::from(length)).filter(|gap| *gap <= 3)
+        };
+        (0..count - 1).all(|index| follows(index).is_some()).then_some(count)
+    }
+
+    pub fn string_table(&self, at: u64) -> Option<u32> {
+        self.strings(at, 16)
+    }
+
+    pub fn string_bank(&self, at: u64) -> Option<u32> {
+        let holds_table = |at| {
+            let size = self.word(at).filter(|size| *size <= 0x40000)?;
+            self.spend(u64::from(size) / 4)?;
+            Probe::new(&self.read(Record::unpack(self.image, at, size))?.into()).strings(0, 1)
+        };
+        let count = self
+            .tight(at, 8..=1024)
+            .filter(|count| self.rising(at, *count) && self.all(at, *count, |at| self.is_record(at)))?;
+        self.most(at, count, |at| holds_table(at).is_some()).then_some(count)
     }
 }

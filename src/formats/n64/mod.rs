@@ -4,4 +4,4 @@ mod rom;
 mod texel;
 
 pub use rom::{ByteOrder, Header, checksum, has_common_boot_code};
-pub use texel::rgba16;
+pub use texel::{Format, Texels, palette16, rgba16};

@@ -2,15 +2,16 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::frames;
 use super::rom::labels;
 use crate::bytes::{Data, Error, Link, Result, be32};
-use crate::formats::mario_party::Rom;
 use crate::formats::mario_party::background::{Background, Info, TileKind, Tiles};
 use crate::formats::mario_party::names::Named;
-use crate::media::{Mark, Picture, Shape};
+use crate::formats::mario_party::{Game, Rom, animated};
+use crate::media::{Animation, Mark, Picture, Shape};
 use crate::tree::hvq::{self, MpsHeaderFile};
 use crate::tree::recognise::{Candidate, Recognised, found};
-use crate::tree::{Child, Details, Node, Options};
+use crate::tree::{Child, Details, Form, Node, Options};
 
 /// A directory has no signature, but its count word fits its first offset, and an info file lies there.
 pub fn recognise(file: &Candidate) -> Recognised {
@@ -45,8 +46,7 @@ pub fn list(rom: &Arc<Rom>) -> Result<Vec<Child>> {
     let child = |index| {
         let (for_bytes, rom) = (rom.clone(), rom.clone());
         Child::lazy(index, 0, move || Ok(read(&for_bytes, index)?.data)).label(labels.get(&index)).opens(move |_| {
-            let offset = Some(rom.entry(rom.backgrounds()?, index)?);
-            Ok(BackgroundNode { offset, ..BackgroundNode::new(read(&rom, index)?)? })
+            Ok(BackgroundNode { place: Some((rom.clone(), index)), ..BackgroundNode::new(read(&rom, index)?)? })
         })
     };
     Ok((0..count as usize).map(child).collect())
@@ -54,21 +54,30 @@ pub fn list(rom: &Arc<Rom>) -> Result<Vec<Child>> {
 
 struct BackgroundNode {
     background: Arc<Background>,
-    /// Where it lies in its ROM.
-    offset: Option<u64>,
+    /// Its ROM and its index there.
+    place: Option<(Arc<Rom>, usize)>,
     kinds: BTreeMap<TileKind, usize>,
     /// Tiles that are of no known kind or lie outside the directory.
     bad_tiles: Vec<(usize, Error)>,
 }
 
 impl BackgroundNode {
+    /// The frames of its animation set, if it has one with any.
+    fn frames(&self) -> Option<Result<Vec<Result<Data>>>> {
+        let (rom, index) = self.place.as_ref().filter(|(rom, _)| rom.game == Game::Two)?;
+        let set = animated::SET_BACKGROUNDS.iter().position(|background| background == index)?;
+        let section = rom.animations().ok().filter(|section| set < section.count as usize)?;
+        let frames = rom.entry(section, set).and_then(|start| animated::frames(&rom.image.clipped(start, u64::MAX)));
+        Some(frames).filter(|frames| !frames.as_ref().is_ok_and(Vec::is_empty))
+    }
+
     fn new(background: Background) -> Result<Self> {
         let mut kinds = BTreeMap::new();
         let bad_tiles = background.each_tile(|_, tile| {
             *kinds.entry(background.tile_kind(tile)?).or_default() += 1;
             Ok(())
         })?;
-        Ok(Self { background: Arc::new(background), offset: None, kinds, bad_tiles })
+        Ok(Self { background: Arc::new(background), place: None, kinds, bad_tiles })
     }
 }
 
@@ -110,13 +119,15 @@ impl Node for BackgroundNode {
             };
             Ok((1..=background.info.tile_count()).map(tile).collect())
         });
-        Ok([tiles].into_iter().chain(header).collect())
+        let frames = self.frames().map(|frames| frames::group(&self.background, frames));
+        Ok(frames.into_iter().chain([tiles]).chain(header).collect())
     }
 
     fn describe(&self, details: &mut Details) -> Result<()> {
         let (background, bytes) = (&self.background, self.background.loaded()?.all()?);
-        if let Some(offset) = self.offset {
-            details.add("ROM offset", crate::bytes::Value::Hex(offset)).links(Link::at("../..", offset));
+        if let Some((rom, index)) = &self.place {
+            let offset = rom.entry(rom.backgrounds()?, *index)?;
+            details.add("ROM offset", crate::bytes::Value::Hex(offset)).links(Link::at("/", offset));
         }
         let first = be32(&bytes, 4).unwrap_or_default() as usize;
         let mut cursor = details.cursor(&bytes);
@@ -145,13 +156,26 @@ impl Node for BackgroundNode {
         self.background.picture()
     }
 
+    fn forms(&self) -> Vec<Form> {
+        self.frames().map(|_| Form::ANIMATION.to_vec()).unwrap_or_default()
+    }
+
+    fn animation(&self, _: &Options) -> Result<Animation<'_>> {
+        let frames = self.frames().ok_or_else(|| Error::unsupported("this background is not animated"))?;
+        Ok(frames::animation(&self.background, frames?))
+    }
+
     fn marks(&self, _: &Options) -> Result<Vec<Mark>> {
         let info = &self.background.info;
         let mark = |number| {
-            let area =
-                [info.corner(number), info.tile].as_flattened().iter().map(|side| *side as f32).collect::<Vec<_>>();
+            let ([x, y], [width, height]) = (info.corner(number), info.tile);
             let (label, link) = (format!("Tile {number}"), Link::to(format!("tiles/{number}")));
-            Mark { area: area.try_into().unwrap_or_default(), label, link, grid: Some("Tile grid".to_owned()) }
+            Mark {
+                area: [x, y, width, height].map(|side| side as f32),
+                label,
+                link,
+                grid: Some("Tile grid".to_owned()),
+            }
         };
         Ok((1..=info.tile_count()).map(mark).collect())
     }

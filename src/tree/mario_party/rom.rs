@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{background, self_check};
+use super::{background, board, files, self_check, strings};
 use crate::bytes::{Cursor, Data, Error, Link, Result, Value};
 use crate::formats::mario_party::names::{self, Named};
-use crate::formats::mario_party::{Rom, published};
+use crate::formats::mario_party::{Game, Rom, Section, published};
 use crate::formats::n64::{self, ByteOrder, Header};
 use crate::tree::recognise::{Candidate, Recognised, found};
 use crate::tree::{Child, Details, Findings, Node};
@@ -70,7 +70,12 @@ impl Node for RomNode {
             let rom = self.rom.clone();
             Child::group(name, move || list(&rom))
         };
-        Ok(vec![section("backgrounds", background::list)])
+        Ok(vec![
+            section("backgrounds", background::list),
+            section("boards", board::list),
+            section("files", files::list),
+            section("strings", strings::list),
+        ])
     }
 
     fn home(&self) -> Option<String> {
@@ -86,10 +91,15 @@ impl Node for RomNode {
         let valid = n64::checksum(&rom.image).is_ok_and(|sum| sum == rom.header.checksum);
         details.add("Checksum", if valid { "valid" } else { "not valid" }).at(0x10, 8);
         details.add("Boot code", "4032 bytes").at(Header::SIZE, 0xFC0);
-        for (name, section, path) in [("HVQ filesystem", rom.backgrounds(), "backgrounds")] {
-            let section = section?;
-            let table = 4 + 4 * u64::from(section.count);
-            details.add(name, Value::Hex(section.offset)).at(section.offset, table).links(Link::to(path));
+        let animations = (rom.game == Game::Two).then(|| ("Animation filesystem", rom.animations(), "backgrounds"));
+        let sections = [("Main filesystem", rom.main(), "files"), ("HVQ filesystem", rom.backgrounds(), "backgrounds")];
+        for (name, section, path) in sections.into_iter().chain(animations) {
+            match section {
+                Ok(Section { offset, count }) => drop(
+                    details.add(name, Value::Hex(offset)).at(offset, 4 + 4 * u64::from(count)).links(Link::to(path)),
+                ),
+                Err(error) => details.warn(error.message),
+            }
         }
         Ok(())
     }
@@ -105,6 +115,11 @@ impl Node for RomNode {
             findings.faults.push(Error::damaged(0x10, format!("expected the checksum {computed}, found {stored}")));
         } else {
             findings.warn("the boot code is not the usual one, so the checksum was not checked");
+        }
+        if rom.game == Game::Two
+            && let Err(error) = rom.animations()
+        {
+            findings.warn(error.message);
         }
         if rom.is_usa() && rom.is_unmodified()? {
             self_check::run(rom, published::totals(rom.game), &published::tile_hashes(rom.game), findings)?;

@@ -10,7 +10,14 @@ use crate::tree::Findings;
 pub fn run(rom: &Rom, totals: Totals, hashes: &[TileHash], findings: &mut Findings) -> Result<()> {
     let backgrounds = rom.backgrounds()?.count as usize;
     let tiles = (0..backgrounds).map(|index| Ok(background::read(rom, index)?.info.tile_count())).sum::<Result<_>>()?;
-    for (what, found, published) in [("backgrounds", backgrounds, totals.backgrounds), ("tiles", tiles, totals.tiles)] {
+    let directories = rom.main()?.count as usize;
+    let files = (0..directories).map(|index| Ok(rom.directory(index)?.len())).sum::<Result<_>>()?;
+    for (what, found, published) in [
+        ("backgrounds", backgrounds, totals.backgrounds),
+        ("tiles", tiles, totals.tiles),
+        ("directories", directories, totals.directories),
+        ("files", files, totals.files),
+    ] {
         if found == published {
             findings.pass(format!("{found} {what}, as published"));
         } else {

@@ -26,7 +26,10 @@ export function offer({ name, size }: { name: string; size?: number }, port: Mes
     "content-disposition": `attachment; filename*=UTF-8''${encoded}`,
   };
   const url = `${scope}download/${crypto.randomUUID()}`;
-  waiting.set(url, new Response(body, { headers: size === undefined ? headers : { ...headers, "content-length": String(size) } }));
+  waiting.set(
+    url,
+    new Response(body, { headers: size === undefined ? headers : { ...headers, "content-length": String(size) } }),
+  );
   port.postMessage({ url });
 }
 
