@@ -74,6 +74,14 @@ await inBrowsers(async (name, visit, browser) => {
   });
   report(`${name}: find by name, one keystroke`, keystroke, "ms");
 
+  await tab.inside(watch, { screen: "romlens-gallery .cell:nth-child(12) canvas" });
+  await tab.inside((root) => {
+    root.dispatchEvent(new Event("change"));
+    root.querySelector('[data-view="Gallery"]').click();
+  });
+  report(`${name}: first screen of the archive's gallery`, (await watched(tab, "screen")).screen, "ms", { most: 500 });
+  await tab.click('[data-view="List"]');
+
   let saved;
   const save = async () => {
     saved = await tab.download('[data-all="raw"]', "", 600);

@@ -14,15 +14,18 @@ impl<K: PartialEq, V: Clone> Recent<K, V> {
         Self { entries: Mutex::default(), capacity }
     }
 
+    /// The value kept for `key`.
+    pub fn get(&self, key: &K) -> Option<V> {
+        let mut entries = lock(&self.entries);
+        let at = entries.iter().rposition(|(kept, _)| kept == key)?;
+        entries[at..].rotate_left(1);
+        entries.last().map(|(_, value)| value.clone())
+    }
+
     /// The value kept for `key`, or else the one that `make` gives. No lock is held while `make` runs.
     pub fn get_or_make(&self, key: K, make: impl FnOnce() -> Result<V>) -> Result<V> {
-        {
-            let mut entries = lock(&self.entries);
-            if let Some(at) = entries.iter().rposition(|(kept, _)| *kept == key) {
-                let value = entries[at].1.clone();
-                entries[at..].rotate_left(1);
-                return Ok(value);
-            }
+        if let Some(value) = self.get(&key) {
+            return Ok(value);
         }
         let value = make()?;
         let mut entries = lock(&self.entries);

@@ -4,6 +4,7 @@ pub mod disc;
 pub mod dq8;
 pub mod hvq;
 pub mod mario_party;
+pub mod mpeg2;
 pub mod n64;
 pub mod ps2;
 pub mod zip;

@@ -1,12 +1,18 @@
 //! Finds the first node on each branch that has a form. Galleries and extraction are made of these.
 
-use super::walk::{Unit, below, plan_until};
+use super::walk::{Treatment, Unit, below, plan_with};
 use crate::bytes::Result;
 use crate::tree::{Entry, Form, Handle, Tree};
 
 /// The units of a search below `start`.
 pub fn plan(start: &Handle, form: Form) -> Vec<Unit> {
-    plan_until(start, &|handle| handle.has_form(form))
+    // What keeps walks from above out is still part of its own parent, except that bytes are never wanted of it.
+    plan_with(start, &|handle| match form {
+        Form::Raw if !handle.invites(form) => Treatment::Skip,
+        _ if handle.has_form(form) => Treatment::Whole,
+        _ if !handle.invites(form) && start.has_form(form) => Treatment::Skip,
+        _ => Treatment::Split,
+    })
 }
 
 /// The units for a selection of nodes, each of which is taken whole if it has the form.
@@ -35,6 +41,6 @@ fn visit(handle: &Handle, deep: bool, form: Form, found: &mut Vec<Entry>) {
     } else if let Err(error) = handle.children() {
         found.push(Entry { error: Some(error), ..handle.entry() });
     } else if deep {
-        below(handle).for_each(|child| visit(&child, true, form, found));
+        below(handle).filter(|child| child.invites(form)).for_each(|child| visit(&child, true, form, found));
     }
 }

@@ -34,6 +34,12 @@ fn decode(handle: &Handle) -> Result<()> {
     if handle.has_form(Form::Png) {
         handle.picture(&options)?;
     }
+    if handle.has_form(Form::Wav) {
+        handle.sound()?;
+    }
+    if handle.has_form(Form::Csv) {
+        handle.table(&options)?;
+    }
     Ok(())
 }
 

@@ -12,25 +12,33 @@ pub struct Unit {
     pub deep: bool,
 }
 
-/// Splits the walk from `start` into units, in the order of the tree. Only folders and archives are opened.
-pub fn plan(start: &Handle) -> Vec<Unit> {
-    plan_until(start, &|_| false)
+/// What a plan does with a node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Treatment {
+    /// If it is a folder or an archive, its children become units of their own.
+    Split,
+    Whole,
+    Skip,
 }
 
-/// As [`plan`], but it does not split below a node for which `stops` is true.
-pub(super) fn plan_until(start: &Handle, stops: &dyn Fn(&Handle) -> bool) -> Vec<Unit> {
-    fn split(handle: &Handle, stops: &dyn Fn(&Handle) -> bool, units: &mut Vec<Unit>) {
+/// Splits the walk from `start` into units, in the order of the tree. Only folders and archives are opened.
+pub fn plan(start: &Handle) -> Vec<Unit> {
+    plan_with(start, &|_| Treatment::Split)
+}
+
+pub(super) fn plan_with(start: &Handle, treat: &dyn Fn(&Handle) -> Treatment) -> Vec<Unit> {
+    fn split(handle: &Handle, treat: &dyn Fn(&Handle) -> Treatment, units: &mut Vec<Unit>) {
         units.push(Unit { path: handle.path().to_owned(), deep: false });
-        for child in handle.children().into_iter().flatten() {
-            if child.is_worth_splitting() && !stops(&child) {
-                split(&child, stops, units);
-            } else {
-                units.push(Unit { path: child.path().to_owned(), deep: true });
+        for child in below(handle) {
+            match if child.is_worth_splitting() { treat(&child) } else { Treatment::Whole } {
+                Treatment::Split => split(&child, treat, units),
+                Treatment::Whole => units.push(Unit { path: child.path().to_owned(), deep: true }),
+                Treatment::Skip => {}
             }
         }
     }
     let mut units = Vec::new();
-    split(start, stops, &mut units);
+    split(start, treat, &mut units);
     units
 }
 

@@ -19,8 +19,8 @@ pub struct Animation<'a> {
     pub loops: bool,
     /// A pixel's width over its height when displayed.
     pub stretch: f32,
-    /// The relative path of the sound that goes with it.
-    pub sound: Option<String>,
+    /// The relative path of the sound that goes with it, and how many seconds after the first frame that starts.
+    pub sound: Option<(String, f64)>,
     frame: Box<dyn Fn(usize) -> Result<Picture> + 'a>,
 }
 

@@ -5,12 +5,14 @@ mod draw;
 mod picture;
 mod png;
 mod region;
+mod sound;
 mod table;
 
 pub use animation::Animation;
 pub use picture::{Canvas, Mark, Picture, Shape};
 pub use png::Effort;
 pub use region::Region;
+pub use sound::Sound;
 pub(crate) use table::row;
 pub use table::{Column, Row, Table};
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Details, Handle, Node, recognise};
+use super::{Details, Form, Handle, Node, recognise};
 use crate::bytes::{Data, Result};
 
 type Describe = dyn Fn(&mut Details) + Send + Sync;
@@ -31,13 +31,14 @@ pub struct Child {
     pub(super) is_archive: bool,
     /// Whether the user supplied it, so that it may be of any format.
     pub(super) is_loose: bool,
+    pub(super) only_for: Option<&'static [Form]>,
     pub(super) is_dummy: Option<fn(&Data) -> Result<bool>>,
     pub(super) described: Option<Arc<Describe>>,
 }
 
 impl Child {
     fn new(name: impl ToString, size: u64, bytes: Bytes) -> Self {
-        let (is_group, is_archive, is_loose, is_dummy, described) = Default::default();
+        let (is_group, is_archive, is_loose, only_for, is_dummy, described) = Default::default();
         Self {
             name: name.to_string(),
             label: None,
@@ -47,6 +48,7 @@ impl Child {
             is_group,
             is_archive,
             is_loose,
+            only_for,
             is_dummy,
             described,
         }
@@ -95,6 +97,11 @@ impl Child {
     /// Says how to tell that the bytes only hold a place. Such a child is listed, but not extracted.
     pub fn dummy_if(self, test: fn(&Data) -> Result<bool>) -> Self {
         Self { is_dummy: Some(test), ..self }
+    }
+
+    /// Keeps walks from above out of a group that is costly to list, unless they look for one of these forms.
+    pub fn only_for(self, forms: &'static [Form]) -> Self {
+        Self { only_for: Some(forms), ..self }
     }
 
     /// Adds what the parent knows of the child to its description.

@@ -3,7 +3,7 @@
 use super::handle::stem;
 use super::{Form, Handle, OptionSpec, Options, path};
 use crate::bytes::{Data, Error, Result};
-use crate::media::{Animation, Effort, Mark, Picture, Region, Row, Table};
+use crate::media::{Animation, Effort, Mark, Picture, Region, Row, Sound, Table};
 
 const PNG_EFFORT: OptionSpec = OptionSpec::choice("png", "PNG compression", &["fast", "smallest"]);
 
@@ -57,8 +57,13 @@ impl Handle {
     /// The node's animation or movie.
     pub fn animation(&self, options: &Options) -> Result<Animation<'_>> {
         let mut animation = self.blame(self.node()?.animation(options))?;
-        animation.sound = animation.sound.map(|sound| path::resolve(self.path(), &sound));
+        animation.sound = animation.sound.map(|(sound, delay)| (path::resolve(self.path(), &sound), delay));
         Ok(animation)
+    }
+
+    /// Decodes the node's sound.
+    pub fn sound(&self) -> Result<Sound> {
+        self.blame(self.node()?.sound())
     }
 
     /// The node's table. The links in its rows are relative; [`Handle::row`] resolves them.
@@ -128,10 +133,13 @@ impl Handle {
             Form::Apng => self.animation(options)?.to_apng()?,
             Form::Gif => self.animation(options)?.to_gif()?,
             Form::Sheet => self.node()?.sheet()?.to_png(effort)?,
+            Form::Wav => self.sound()?.to_wav(),
             Form::Txt => self.table(options)?.to_text()?,
             Form::Csv => self.table(options)?.to_csv()?,
             Form::Json => self.table(options)?.to_json()?,
-            Form::Elf | Form::Pss | Form::Toml => return Err(Error::unsupported(format!("this has no {form} form"))),
+            Form::Elf | Form::Pss | Form::M2v | Form::Toml => {
+                return Err(Error::unsupported(format!("this has no {form} form")));
+            }
         };
         Ok(bytes.into())
     }

@@ -22,10 +22,14 @@ pub enum Form {
     Gif,
     /// A sprite's animations as rows of one PNG.
     Sheet,
+    /// Sound as 16-bit PCM.
+    Wav,
     /// An overlay as an ELF file.
     Elf,
     /// A movie as an MPEG-2 program stream.
     Pss,
+    /// A movie's video elementary stream.
+    M2v,
     /// Text or a table as UTF-8 text.
     Txt,
     /// A table as CSV.
@@ -44,8 +48,10 @@ const FORMS: &[(Form, &str, &str, &str)] = &[
     (Form::Apng, "apng", ".apng", "image/apng"),
     (Form::Gif, "gif", ".gif", "image/gif"),
     (Form::Sheet, "sheet", ".sheet.png", "image/png"),
+    (Form::Wav, "wav", ".wav", "audio/wav"),
     (Form::Elf, "elf", ".elf", "application/octet-stream"),
     (Form::Pss, "pss", ".pss", "video/mpeg"),
+    (Form::M2v, "m2v", ".m2v", "video/mpeg"),
     (Form::Txt, "txt", ".txt", "text/plain"),
     (Form::Csv, "csv", ".csv", "text/csv"),
     (Form::Json, "json", ".json", "application/json"),

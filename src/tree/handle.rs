@@ -101,6 +101,11 @@ impl Handle {
         self.listed().is_group || self.listed().is_archive
     }
 
+    /// Whether a walk that looks for `form` should come in here unasked. A movie's frames are not among a disc's pictures.
+    pub fn invites(&self, form: super::Form) -> bool {
+        self.listed().only_for.is_none_or(|forms| forms.contains(&form))
+    }
+
     /// Whether the node's bytes only hold a place in an archive.
     pub fn is_dummy(&self) -> Result<bool> {
         self.listed().is_dummy.map_or(Ok(false), |test| self.blame(test(self.data()?)))

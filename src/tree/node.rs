@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Child, Details, Form, OptionSpec, Options};
 use crate::bytes::{Data, Error, Result};
-use crate::media::{Animation, Mark, Picture, Region, Shape, Table};
+use crate::media::{Animation, Mark, Picture, Region, Shape, Sound, Table};
 
 fn lacks<T>(what: &str) -> Result<T> {
     Err(Error::unsupported(format!("this is not {what}")))
@@ -88,6 +88,11 @@ pub trait Node: Send + Sync {
     /// Its animation, if it has the `apng` or the `m2v` form.
     fn animation(&self, _options: &Options) -> Result<Animation<'_>> {
         lacks("an animation")
+    }
+
+    /// Its sound, if it has the `wav` form.
+    fn sound(&self) -> Result<Sound> {
+        lacks("a sound")
     }
 
     /// Its sprite sheet, if it has the `sheet` form.

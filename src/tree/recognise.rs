@@ -20,8 +20,15 @@ pub type Recognised = Result<Option<Box<dyn Node>>>;
 pub type Format = fn(&Candidate) -> Recognised;
 
 /// The formats that a game's archives hold, those with the surest signatures first.
-const MEMBERS: &[Format] =
-    &[dq8::archive::recognise, dq8::overlay::recognise, ps2::code::recognise, ps2::movie::recognise];
+const MEMBERS: &[Format] = &[
+    dq8::archive::recognise,
+    dq8::overlay::recognise,
+    ps2::code::recognise,
+    ps2::texture::recognise,
+    ps2::sound::recognise,
+    ps2::movie::recognise,
+    dq8::pack::recognise,
+];
 
 /// The formats that are tried only on the user's own files, before and after the others.
 const LOOSE_FIRST: &[Format] = &[mario_party::recognise_rom, hvq::recognise, zip_archive, packed, dq8::disc::recognise];
@@ -33,6 +40,9 @@ const LOOSE_LAST: &[Format] = &[
     hvq::recognise_bare,
     dq8::overlay_table::recognise,
 ];
+
+/// Text has no signature, so it comes last of all.
+const TEXT: &[Format] = &[dq8::text::recognise];
 
 pub fn found(node: impl Node + 'static) -> Recognised {
     Ok(Some(Box::new(node)))
@@ -46,7 +56,8 @@ pub fn among<'a>(handle: &Handle, formats: impl IntoIterator<Item = &'a Format>)
 }
 
 fn by_content(handle: &Handle) -> Recognised {
-    let formats: &[_] = if handle.listed().is_loose { &[LOOSE_FIRST, MEMBERS, LOOSE_LAST] } else { &[MEMBERS] };
+    let formats: &[_] =
+        if handle.listed().is_loose { &[LOOSE_FIRST, MEMBERS, LOOSE_LAST, TEXT] } else { &[MEMBERS, TEXT] };
     among(handle, formats.iter().copied().flatten())
 }
 

@@ -50,7 +50,9 @@ export interface Picture { width: number; height: number; data: Uint8ClampedArra
 /** A picture in which the parts that could not be decoded are hatched. */
 export interface Preview extends Picture { faults: Fault[] }
 /** When each frame starts, in seconds, and then when the last ends. `stretch` is a pixel's width over its height. */
-export interface Timeline { times: number[]; loops: boolean; stretch: number; sound: string | undefined }
+export interface Timeline { times: number[]; loops: boolean; stretch: number; sound: [path: string, delay: number] | null }
+/** Samples from -1 to 1, and for each of 1,024 stretches of time the largest magnitude. */
+export interface Samples { rate: number; channels: Float32Array<ArrayBuffer>[]; peaks: number[]; loopStart: number | undefined }
 /** Some rows of a table, with their indices in the unfiltered table. `rowBytes` is set when rows follow the bytes. */
 export interface TablePage { columns: Column[]; total: number; rows: Row[]; indices: number[]; rowBytes: number | undefined }
 /** One exported file. A small one comes as `bytes`; one that is a plain run of an input has its `origin`. */
@@ -143,7 +145,7 @@ impl Document {
     pub fn timeline(&self, path: &str, set: JsOptions) -> Result<JsValue> {
         let handle = self.tree.get(path)?;
         let animation = handle.animation(&from_js(set)?)?;
-        let (times, sound) = (to_js(&animation.times()), animation.sound.clone().into());
+        let (times, sound) = (to_js(&animation.times()), to_js(&animation.sound));
         Ok(object([
             ("times", times),
             ("loops", animation.loops.into()),
@@ -157,6 +159,33 @@ impl Document {
     pub fn frame(&self, path: &str, index: usize, set: JsOptions) -> Result<JsValue> {
         let handle = self.tree.get(path)?;
         Ok(preview_to_js(&handle.blame(handle.animation(&from_js(set)?)?.frame(index))?))
+    }
+
+    /// A node's sound, ready for the Web Audio API.
+    #[wasm_bindgen(unchecked_return_type = "Samples")]
+    pub fn sound(&self, path: &str) -> Result<JsValue> {
+        let sound = self.tree.get(path)?.sound()?;
+        let channel = |n| {
+            sound
+                .samples
+                .iter()
+                .skip(n)
+                .step_by(sound.channels)
+                .map(|sample| f32::from(*sample) / 32768.0)
+                .collect::<Vec<_>>()
+        };
+        let channels: js_sys::Array =
+            (0..sound.channels).map(|n| js_sys::Float32Array::new_from_slice(&channel(n))).collect();
+        let peak = |stretch: &[i16]| {
+            f32::from(stretch.iter().map(|sample| sample.unsigned_abs()).max().unwrap_or(0)) / 32768.0
+        };
+        let peaks: Vec<_> = sound.samples.chunks(sound.samples.len().div_ceil(1024).max(1)).map(peak).collect();
+        Ok(object([
+            ("rate", sound.rate.into()),
+            ("channels", channels.into()),
+            ("peaks", to_js(&peaks)),
+            ("loopStart", sound.loop_start.into()),
+        ]))
     }
 
     /// The areas of a node's picture that lead somewhere.

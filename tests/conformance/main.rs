@@ -1,6 +1,7 @@
 //! The readers against the conformance vectors. The same tests run natively and, under `wasm-pack test`, in a browser.
 
 mod assets;
+mod disc_assets;
 mod discs;
 mod hvq;
 mod properties;

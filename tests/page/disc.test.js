@@ -88,7 +88,7 @@ inEachBrowser(({ visit }) => {
     await tab.supply(".notice button", "Choose key file", dq8("movie/authored-key-odd.bin"));
     await tab.find(".notice", "The key is wrong");
     await tab.supply(".notice button", "Choose key file", dq8("movie/authored-key.bin"));
-    await tab.find('.middle:not(:has(.notice.needs)) [data-view="Bytes"]');
+    await tab.find(".readout", "no sound track");
     assert.equal(sha1(readFileSync(await tab.download('[data-form="pss"]'))), dq8Cases("mvi")[2].expect.sha1);
   });
 });

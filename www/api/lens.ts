@@ -20,6 +20,7 @@ import type {
   Picture,
   Preview,
   Report,
+  Samples,
   TablePage,
   Timeline,
 } from "./types.js";
@@ -103,6 +104,11 @@ export class Lens {
   /** Decodes as much of a picture as can be, and hatches the rest. With `side`, it is shrunk to fit that square. */
   preview(path = "", options: ContentOptions & { side?: number } = {}): Promise<Preview> {
     return this.pool.call("preview", [path, options.side ?? ALL, settings(options)], options);
+  }
+
+  /** Decodes a sound. */
+  sound(path = "", { signal }: Cancellable = {}): Promise<Samples> {
+    return this.pool.call("sound", [path], { signal });
   }
 
   /** The timing of an animation or a movie. */

@@ -15,6 +15,7 @@ export type {
   Preview,
   Region,
   Report,
+  Samples,
   Shape,
   Span,
   TablePage,

@@ -17,7 +17,10 @@ function fromAddress(): { path: string; offset: number | undefined } {
 }
 
 if (element) {
-  element.samples = [{ label: "Sample ROM", url: "samples/sample-rom.zip" }];
+  element.samples = [
+    { label: "Sample ROM", url: "samples/sample-rom.zip" },
+    { label: "Sample disc", url: "samples/sample-disc.zip" },
+  ];
   Object.assign(element, fromAddress());
   // Without a service worker, as in some private windows, the element has its own way.
   navigator.serviceWorker?.register("service-worker.js").then(

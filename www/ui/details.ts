@@ -20,7 +20,10 @@ const BULK_FORMS: [Form, string][] = [
   ["apng", "Animations as APNG"],
   ["gif", "Animations as GIF"],
   ["elf", "Overlays as ELF"],
+  ["wav", "Sounds as WAV"],
   ["pss", "Movies as PSS"],
+  ["m2v", "Movies as M2V"],
+  ["txt", "Text as UTF-8"],
   ["csv", "Tables as CSV"],
 ];
 

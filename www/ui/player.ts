@@ -1,12 +1,16 @@
-import { html, type nothing, type TemplateResult } from "lit";
-import { state } from "lit/decorators.js";
+import { html, nothing, type TemplateResult } from "lit";
+import { property, state } from "lit/decorators.js";
 import type { Preview, Timeline } from "../api/public.js";
 import { define, View } from "./base.js";
+import { saveNode } from "./save.js";
+import { Speaker, stopwatch } from "./speaker.js";
 import "./stage.js";
 import { iconButton, inputValue, notice, waiting } from "./widgets.js";
 
-/** An animation: it plays, pauses, seeks and steps. */
+/** An animation or a movie: it plays, pauses, seeks and steps. */
 class Player extends View {
+  /** A movie does not start by itself, and its frames are nodes. */
+  @property({ attribute: false }) isMovie = false;
   @state() private timeline: Timeline | undefined;
   @state() private shown: { index: number; picture: Preview } | undefined;
   /** While it plays: the time on its clock, in seconds. */
@@ -14,13 +18,19 @@ class Player extends View {
   /** The frame that should be showing. One frame is fetched at a time, and it is always the latest that is wanted. */
   private wanted = 0;
   private fetching = false;
+  private sound: Speaker | undefined;
 
   protected override async load(signal: AbortSignal): Promise<void> {
     this.pause();
-    Object.assign(this, { shown: undefined, timeline: undefined });
+    Object.assign(this, { shown: undefined, timeline: undefined, sound: undefined });
     this.timeline = await this.session.lens.timeline(this.path, { set: this.set, signal });
     await this.show(0);
-    if (!signal.aborted && !matchMedia("(prefers-reduced-motion)").matches) this.play();
+    const [soundPath] = this.timeline?.sound ?? [];
+    if (soundPath) {
+      this.sound = new Speaker(await this.session.lens.sound(soundPath, { signal }));
+      // If the user has not waited for it, it joins in.
+      if (this.clock) this.seek(this.wanted);
+    } else if (!signal.aborted && !this.isMovie && !matchMedia("(prefers-reduced-motion)").matches) this.play();
   }
 
   override disconnectedCallback(): void {
@@ -50,8 +60,8 @@ class Player extends View {
   private play(): void {
     const { times, loops } = this.timeline as Timeline;
     const [from = 0, end = 0] = [times[this.wanted < this.last ? this.wanted : 0], times.at(-1)];
-    const start = performance.now();
-    const clock = () => from + (performance.now() - start) / 1000;
+    const elapsed = this.sound?.play(from - (this.timeline?.sound?.[1] ?? 0)) ?? stopwatch();
+    const clock = () => from + elapsed();
     const tick = () => {
       if (this.clock !== clock) return;
       const now = loops ? clock() % end : clock();
@@ -75,6 +85,7 @@ class Player extends View {
 
   private pause(): void {
     this.clock = undefined;
+    this.sound?.stop();
   }
 
   private step(by: number): void {
@@ -98,8 +109,10 @@ class Player extends View {
         ${iconButton("chevron", "Next frame", () => this.step(1))}
       </div>
       <input type="range" aria-label="Frame" max=${this.last} .value=${String(this.wanted)} @input=${(event: Event) => this.seek(Number(inputValue(event)))}>
-      <span class="clock">Frame ${shown.index} · ${timeline.times[shown.index]?.toFixed(2)} s</span>`;
+      <span class="clock">Frame ${shown.index} · ${timeline.times[shown.index]?.toFixed(2)} s</span>
+      ${this.isMovie ? html`<button @click=${() => saveNode(session, `${this.path}/frames/${shown.index}`, "png", {})}>Save frame</button>` : nothing}`;
     return html`<romlens-stage class="view" data-frame=${shown.index} .picture=${shown.picture} .stretch=${timeline.stretch} .controls=${controls}></romlens-stage>
+      ${this.isMovie && !timeline.sound ? html`<p class="readout label">This movie has no sound track of its own.</p>` : nothing}
       ${notice(session, this.fault ?? shown.picture.faults[0])}`;
   }
 }

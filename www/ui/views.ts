@@ -7,7 +7,9 @@ import "./hex-view.js";
 import "./memory-view.js";
 import "./picture-view.js";
 import "./player.js";
+import "./sound-view.js";
 import "./table-view.js";
+import "./text-view.js";
 import type { Session } from "./session.js";
 
 export interface Shown {
@@ -40,6 +42,18 @@ export const VIEWS: ViewKind[] = [
       html`<romlens-picture .session=${session} .path=${path} .set=${set}></romlens-picture>`,
   },
   {
+    name: "Movie",
+    suits: (description) => has("m2v")(description) && !description.error,
+    render: ({ session, description: { path } }) =>
+      html`<romlens-player .session=${session} .path=${path} .isMovie=${true}></romlens-player>`,
+  },
+  {
+    name: "Sound",
+    suits: (description) => has("wav")(description) && !description.error,
+    render: ({ session, description: { path } }) =>
+      html`<romlens-sound .session=${session} .path=${path}></romlens-sound>`,
+  },
+  {
     name: "Animation",
     suits: (description) => has("apng")(description) && !description.container,
     render: player,
@@ -48,6 +62,13 @@ export const VIEWS: ViewKind[] = [
     name: "Table",
     suits: (description) => has("csv")(description) && !description.container,
     render: table,
+  },
+  {
+    name: "Text",
+    // A table can be saved as text too, but only text has that as its first form.
+    suits: ({ forms }) => forms[0] === "txt",
+    render: ({ session, description: { path }, set }) =>
+      html`<romlens-text .session=${session} .path=${path} .set=${set}></romlens-text>`,
   },
   {
     name: "Gallery",

@@ -4,5 +4,8 @@ pub mod hd6;
 pub mod mvi;
 pub mod mwo3;
 pub mod overlay_table;
+pub mod pack;
 pub mod release;
 pub mod survey;
+pub mod text;
+pub mod wave;

@@ -1,9 +1,7 @@
 //! MVI: a PSS movie under a repeating XOR key, which only the user can supply (section 7).
 
 use crate::bytes::{Data, Error, Origin, Result, Source};
-
-/// The first bytes of a PSS.
-pub const PACK_START: &[u8] = b"\0\0\x01\xBA";
+use crate::formats::ps2::pss::PACK_START;
 
 /// Whether a file's name says that it is an MVI. Nothing in the file does.
 pub fn is_named_so(name: &str) -> bool {

@@ -4,3 +4,5 @@ pub mod archive;
 pub mod disc;
 pub mod overlay;
 pub mod overlay_table;
+pub mod pack;
+pub mod text;

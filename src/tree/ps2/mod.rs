@@ -2,3 +2,5 @@
 
 pub mod code;
 pub mod movie;
+pub mod sound;
+pub mod texture;
