@@ -34,3 +34,7 @@ pub const NESTING: Limit = Limit { most: 24, what: "levels of containers" };
 pub const ENTRIES: Limit = Limit { most: 1 << 19, what: "entries in one container" };
 /// Words examined while looking for one section of a ROM. An edited retail ROM needs some thousands.
 pub const PROBES: Limit = Limit { most: 1 << 25, what: "probes in the search for a section" };
+/// The content of an xz or Zstandard stream, which is held in memory.
+pub const UNPACKED: Limit = Limit { most: 768 << 20, what: "bytes in a compressed capture (unpack it first)" };
+/// The work that a capture can ask for, for each MiB of it.
+pub const REPLAYED_PIXELS: Limit = Limit { most: 1 << 25, what: "pixels replayed for each MiB of a capture" };

@@ -94,6 +94,12 @@ impl Data {
         self.len
     }
 
+    /// Where these bytes start in `outer`, if they are a window onto it.
+    pub fn place_in(&self, outer: &Self) -> Option<u64> {
+        let start = self.start.checked_sub(outer.start)?;
+        (Arc::ptr_eq(&self.source, &outer.source) && start + self.len <= outer.len).then_some(start)
+    }
+
     /// Whether there are no bytes.
     pub fn is_empty(&self) -> bool {
         self.len == 0

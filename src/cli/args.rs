@@ -39,6 +39,10 @@ pub enum Command {
     Verify(Show),
     /// List every part of a program or overlay that covers an address
     Locate(Locate),
+    /// Find names, text or bytes below a path, through containers and compression
+    Search(Search),
+    /// List what was added, removed and changed between two files
+    Compare(Compare),
     /// Extract or list an HD6 archive, as DQ8-Recompiled's hd6_extract.py does
     Hd6(upstream::hd6::Args),
     /// Turn MWo3 overlays into ELF files, as DQ8-Recompiled's mwo3_to_elf.py does
@@ -54,6 +58,8 @@ impl Command {
             Self::Ls(Ls { show: args, .. }) | Self::Info(args) | Self::Verify(args) => &args.place.opened,
             Self::Get(Get { place, .. }) | Self::Extract(Extract { place, .. }) => &place.opened,
             Self::Locate(args) => &args.opened,
+            Self::Search(args) => &args.show.place.opened,
+            Self::Compare(args) => &args.opened,
             Self::Hd6(args) => return Some(&args.hd6),
             Self::Mwo3(_) | Self::Mvi(_) => return None,
         };
@@ -61,7 +67,7 @@ impl Command {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Opened {
     /// A ROM, a disc image, a folder, or a file from one of them
     pub file: PathBuf,
@@ -101,6 +107,39 @@ pub struct Ls {
     /// List everything below, not only the next level
     #[arg(long, short)]
     pub recursive: bool,
+}
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("query").required(true))]
+pub struct Search {
+    #[command(flatten)]
+    pub show: Show,
+    /// A name or label, with * and ?; with a slash, a whole path
+    #[arg(long, value_name = "GLOB", group = "query")]
+    pub name: Option<String>,
+    /// Text, in bytes and in decoded text and tables
+    #[arg(long, group = "query")]
+    pub text: Option<String>,
+    /// Bytes such as "48 56 ?? 20"
+    #[arg(long, value_name = "BYTES", group = "query")]
+    pub hex: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    #[command(flatten)]
+    pub opened: Opened,
+    /// The file to compare it with
+    pub other: PathBuf,
+    /// A node in both files
+    #[arg(default_value = "", hide_default_value = true)]
+    pub path: String,
+    /// The node in OTHER, if it is not PATH
+    #[arg(long, value_name = "PATH")]
+    pub other_path: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]

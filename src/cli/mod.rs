@@ -2,6 +2,7 @@
 
 mod args;
 mod extract;
+mod find;
 mod inspect;
 mod output;
 mod terminal;
@@ -40,6 +41,8 @@ pub fn main() -> ExitCode {
         Command::Extract(args) => extract::extract(args),
         Command::Verify(args) => inspect::verify(args),
         Command::Locate(args) => inspect::locate(args),
+        Command::Search(args) => find::search(args),
+        Command::Compare(args) => find::compare(args),
         Command::Hd6(args) => upstream::hd6::run(args),
         Command::Mwo3(args) => upstream::mwo3::run(args),
         Command::Mvi(args) => upstream::mvi::run(args),

@@ -6,5 +6,6 @@ pub mod hvq;
 pub mod mario_party;
 pub mod mpeg2;
 pub mod n64;
+pub(crate) mod packed;
 pub mod ps2;
 pub mod zip;

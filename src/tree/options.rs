@@ -23,6 +23,11 @@ impl OptionSpec {
     pub const fn choice(name: &'static str, label: &'static str, choices: &'static [&'static str]) -> Self {
         Self { name, label, default: choices[0], choices }
     }
+
+    /// An option that takes a whole number.
+    pub const fn number(name: &'static str, label: &'static str, default: &'static str) -> Self {
+        Self { name, label, default, choices: &[] }
+    }
 }
 
 /// The options that the user has set, by name.
@@ -45,6 +50,20 @@ impl Options {
         let Some(value) = self.0.get(spec.name) else { return Ok(spec.default) };
         spec.choices.iter().copied().find(|choice| choice.eq_ignore_ascii_case(value.trim())).ok_or_else(|| {
             Error::usage(format!("the option {} takes {}, not \"{value}\"", spec.name, spec.choices.join(", ")))
+        })
+    }
+
+    /// An option's number, in decimal or after `0x`.
+    pub fn number(&self, spec: OptionSpec, range: std::ops::RangeInclusive<u32>) -> Result<u32> {
+        let text = self.0.get(spec.name).map_or(spec.default, |value| value.trim()).to_lowercase();
+        let number = text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16));
+        number.ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            Error::usage(format!(
+                "the option {} takes a number from {} to {}, not \"{text}\"",
+                spec.name,
+                range.start(),
+                range.end()
+            ))
         })
     }
 

@@ -31,7 +31,16 @@ const MEMBERS: &[Format] = &[
 ];
 
 /// The formats that are tried only on the user's own files, before and after the others.
-const LOOSE_FIRST: &[Format] = &[mario_party::recognise_rom, hvq::recognise, zip_archive, packed, dq8::disc::recognise];
+const LOOSE_FIRST: &[Format] = &[
+    mario_party::recognise_rom,
+    hvq::recognise,
+    ps2::gs::recognise,
+    ps2::vu::recognise_profile,
+    ps2::vu::recognise_triple,
+    zip_archive,
+    packed,
+    dq8::disc::recognise,
+];
 const LOOSE_LAST: &[Format] = &[
     mario_party::recognise_file,
     mario_party::recognise_background,

@@ -1,6 +1,7 @@
 //! The WebAssembly face. A worker holds one [`Document`], and calls it for the JavaScript API.
 
 mod extraction;
+mod find;
 mod host;
 
 use std::rc::Rc;

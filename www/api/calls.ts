@@ -14,7 +14,7 @@ export interface Host {
 }
 
 /** The methods of the core's `Document` that a caller uses as they are. */
-type Direct = Omit<Document, "free" | typeof Symbol.dispose>;
+type Direct = Omit<Document, "free" | "compare" | "difference" | typeof Symbol.dispose>;
 
 /** The content of an item that another worker made. */
 export type Made = { bytes: Uint8Array } | { fault: Fault };
@@ -37,20 +37,38 @@ function ownCalls(host: Host) {
     return file ? host.readAhead(file, origin.offset) : undefined;
   };
 
+  const documentOf = (inputs: SharedInputs) => {
+    let beside: HostFile[] | undefined;
+    return new Document({
+      ...inputs,
+      files: inputs.files.map(adopt),
+      companions: inputs.companions.map(adopt),
+      beside: () => (beside ??= inputs.files.slice(0, 1).flatMap(host.beside).map(adopt)),
+    });
+  };
+  function withOther<T>(inputs: SharedInputs, work: (own: Document, other: Document) => T): T {
+    const other = documentOf(inputs);
+    try {
+      return work(state.document as Document, other);
+    } finally {
+      other.free();
+    }
+  }
+
   const calls = {
     start(module: WebAssembly.Module) {
       initSync({ module });
     },
 
     open(inputs: SharedInputs) {
-      let beside: HostFile[] | undefined;
-      state.document = new Document({
-        ...inputs,
-        files: inputs.files.map(adopt),
-        companions: inputs.companions.map(adopt),
-        beside: () => (beside ??= inputs.files.slice(0, 1).flatMap(host.beside).map(adopt)),
-      });
+      state.document = documentOf(inputs);
     },
+
+    compare: (path: string, inputs: SharedInputs, otherPath: string) =>
+      withOther(inputs, (own, other) => own.compare(path, other, otherPath)),
+
+    difference: (path: string, inputs: SharedInputs, otherPath: string) =>
+      withOther(inputs, (own, other) => own.difference(path, other, otherPath)),
 
     beginExtraction(id: number, plan: Plan, set: Record<string, string>, zip: boolean, manifest: boolean) {
       extractions.set(id, new Extraction(state.document as Document, plan, set, zip, manifest));

@@ -8,19 +8,23 @@ import { Pool } from "./pool.js";
 import type { SharedInputs } from "./protocol.js";
 import type {
   Cancellable,
+  Comparison,
   ContentOptions,
   Description,
   Entry,
   ExtractOptions,
   Form,
+  Hit,
   JobOptions,
   Location,
   Mark,
   OpenOptions,
   Picture,
   Preview,
+  Query,
   Report,
   Samples,
+  Span,
   TablePage,
   Timeline,
 } from "./types.js";
@@ -32,6 +36,12 @@ export interface ListOptions extends Cancellable {
   count?: number;
   /** Give names and sizes without looking into files, whose kind is then `file`. */
   quick?: boolean;
+}
+
+/** A node in each of two files. */
+export interface Pairing extends Cancellable {
+  path?: string;
+  otherPath?: string;
 }
 
 /** One exported file, whose bytes are made as they are read. */
@@ -212,6 +222,45 @@ export class Lens {
     const units = await pool.call("units", [path, undefined], options);
     const parts = await collect(runUnits(pool, units, (batch) => pool.call("verify", [batch], background), options));
     return pool.call("report", [parts], options);
+  }
+
+  /** Finds a name, text or bytes below `path`. `onHits` gets them as they are found. */
+  async search(
+    query: Query,
+    options: JobOptions & { path?: string; onHits?: (hits: Hit[]) => void } = {},
+  ): Promise<Hit[]> {
+    const { pool } = this;
+    const background = { signal: options.signal, background: true };
+    const units = await pool.call("units", [options.path ?? "", undefined], options);
+    const parts: Hit[][] = [];
+    for await (const hits of runUnits(
+      pool,
+      units,
+      (batch) => pool.call("search", [batch, query], background),
+      options,
+    )) {
+      parts.push(hits);
+      if (hits.length > 0) options.onHits?.(hits);
+    }
+    return parts.flat();
+  }
+
+  /** What was added, removed and changed from a node of this file to one of `other`, which may be this file too. */
+  compare(other: Lens, { path = "", otherPath = path, signal }: Pairing = {}): Promise<Comparison> {
+    return this.pool.call("compare", [path, other.pool.inputs, otherPath], { signal, background: true });
+  }
+
+  /** The other picture dimmed, with each pixel that differs in magenta. */
+  difference(other: Lens, { path = "", otherPath = path, signal }: Pairing = {}): Promise<Picture> {
+    return this.pool.call("difference", [path, other.pool.inputs, otherPath], { signal });
+  }
+
+  /** The CRC-32, MD5, SHA-1 and SHA-256 of a node's bytes, or of a range of them. */
+  async hashes(
+    path = "",
+    { start = 0, length = Number.MAX_SAFE_INTEGER, signal }: Partial<Span> & Cancellable = {},
+  ): Promise<Record<string, string>> {
+    return Object.fromEntries(await this.pool.call("hashes", [path, start, length], { signal }));
   }
 
   /** Ends the workers and gives back their memory. Calls that are under way reject. */

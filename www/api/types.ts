@@ -1,18 +1,22 @@
 import type { Fault, Form } from "../../build/core/romlens.js";
 
 export type {
+  Change,
+  Comparison,
   Description,
   Entry,
   ErrorKind,
   Fault,
   Field,
   Form,
+  Hit,
   Link,
   Location,
   Mark,
   OptionSpec,
   Picture,
   Preview,
+  Query,
   Region,
   Report,
   Samples,

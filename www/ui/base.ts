@@ -32,8 +32,12 @@ export abstract class Part extends LitElement {
   protected attempt(work: Promise<unknown>): void {
     const { signal } = this;
     work.catch((error) => {
-      if (!signal?.aborted) this.fault = toFault(error);
+      if (!signal?.aborted) this.fail(error);
     });
+  }
+
+  protected fail(error: unknown): void {
+    this.fault = toFault(error);
   }
 
   protected reload(): void {

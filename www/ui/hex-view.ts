@@ -2,6 +2,7 @@ import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { property } from "lit/decorators.js";
 import type { Description, Field, Span } from "../api/public.js";
 import { define, View } from "./base.js";
+import "./hex-tools.js";
 import { Pages } from "./pages.js";
 import { hex } from "./text.js";
 import { Virtual } from "./virtual.js";
@@ -79,7 +80,12 @@ class HexView extends View {
       const [at, value] = [start + index, bytes?.[index]];
       const field = fieldAt(fields, at);
       const tone = field ? `tone${this.description.fields.indexOf(field) % 3}` : "unexplained";
-      return { at, value, title: field?.name ?? nothing, style: covers(this.selection, at) ? "selected" : tone };
+      return {
+        at,
+        value,
+        title: field?.name ?? "No field explains this byte",
+        style: covers(this.selection, at) ? "selected" : tone,
+      };
     });
     const letter = (value = 0) => (value > 32 && value < 127 ? String.fromCharCode(value) : value === 32 ? " " : "·");
     const column = (text: (value: number | undefined) => string) =>
@@ -101,7 +107,8 @@ class HexView extends View {
     return html`${notice(this.session, this.fault)}
       ${size === 0 ? html`<p class="empty">There are no bytes.</p>` : nothing}
       <div class="scroller hex" role="group" aria-label="Bytes. The arrow keys move, and with Shift they select." tabindex="0"
-        ${this.virtual.attach} @pointerdown=${this.onPointer} @pointermove=${this.onPointer} @keydown=${this.onKey}>${rows}</div>`;
+        ${this.virtual.attach} @pointerdown=${this.onPointer} @pointermove=${this.onPointer} @keydown=${this.onKey}>${rows}</div>
+      <romlens-hex-tools .session=${this.session} .description=${this.description} .selection=${this.selection}></romlens-hex-tools>`;
   }
 }
 

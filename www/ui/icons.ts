@@ -3,6 +3,8 @@ import type { Entry } from "../api/public.js";
 
 const PATHS = {
   lens: "M17 10a7 7 0 1 1-14 0 7 7 0 0 1 14 0ZM15.2 15.2 21 21",
+  search: "M16 10a6 6 0 1 1-12 0 6 6 0 0 1 12 0ZM14.5 14.5 20 20M7.5 10h5",
+  compare: "M4 8h14m-4-4 4 4-4 4M20 16H6m4-4-4 4 4 4",
   folder: "M3 7a2 2 0 0 1 2-2h4l2 2.5h8a2 2 0 0 1 2 2V17a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2Z",
   box: "M4 8l8-4 8 4v8l-8 4-8-4ZM4 8l8 4 8-4M12 12v8",
   file: "M6 3h8l5 5v13H6ZM14 3v5h5",
@@ -19,7 +21,6 @@ const PATHS = {
   minus: "M5 12h14",
   play: "M8 5v14l11-7Z",
   pause: "M8 5v14M16 5v14",
-  compare: "M12 3v18M9 6H4v12h5M15 6h5v12h-5",
 };
 
 export function icon(name: keyof typeof PATHS): TemplateResult {

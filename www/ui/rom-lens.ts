@@ -2,6 +2,10 @@ import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
 import { property, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { type Fault, type FileInput, type Input, type Lens, type OpenOptions, open, preload } from "../api/index.js";
+import "./compare.js";
+import type { ComparePanel } from "./compare.js";
+import "./search.js";
+import type { Part } from "./base.js";
 import { dialog, reportBody } from "./dialogs.js";
 import { droppedFiles } from "./dropped.js";
 import { icon } from "./icons.js";
@@ -42,11 +46,13 @@ export class RomLens extends LitElement {
   @state() private opening: string | undefined;
   @state() private problem: string | undefined;
   @state() private status: string | undefined;
-  @state() private modal: { title: string; body: TemplateResult } | undefined;
+  @state() private modal: { title: string; body: unknown } | undefined;
   @state() private dragging = false;
   private readonly tasks = new Tasks(this);
   private source: { input: Input; options: OpenOptions } | undefined;
   private attempts = 0;
+  /** The dialogs that keep their results while the file is open. */
+  private readonly panels = new Map<string, Part>();
   /** What to do with the files that the extra file input gives next. */
   private onExtra: ((files: File[]) => void) | undefined;
 
@@ -92,6 +98,8 @@ export class RomLens extends LitElement {
     this.tasks.cancelAll();
     this.tasks.tell(undefined);
     this.lens?.close();
+    (this.panels.get("Compare") as ComparePanel | undefined)?.forget();
+    this.panels.clear();
     this.session = this.source = this.status = this.modal = undefined;
   }
 
@@ -200,12 +208,20 @@ export class RomLens extends LitElement {
     });
   }
 
+  private showPanel(title: string): void {
+    const panel = this.panels.get(title) ?? (document.createElement(`romlens-${title.toLowerCase()}`) as Part);
+    this.panels.set(title, Object.assign(panel, { session: this.session, path: this.path }));
+    this.modal = { title, body: panel };
+  }
+
   private bar(session: Session): TemplateResult {
     const { name, label } = session.lens.root;
     return html`<div class="identity">
         <b>${this.opening ? `Opening ${this.opening}…` : (label ?? name)}</b>
         ${this.status && html`<span class="badge" title=${sentence(this.status)}>${sentence(this.status)}</span>`}
       </div>
+      <button id="search" title="Find text, bytes or names inside every file" @click=${() => this.showPanel("Search")}>${icon("search")}<span>Search</span></button>
+      <button id="compare" title="List what differs from another file or node" @click=${() => this.showPanel("Compare")}>${icon("compare")}<span>Compare</span></button>
       <button id="verify" title="Decode everything and list each fault" @click=${() => this.verify(session)}>${icon("check")}<span>Verify</span></button>
       <button title="Open other files" @click=${() => this.pick("files")}>${icon("folder")}<span>Open…</span></button>`;
   }

@@ -1,7 +1,8 @@
 // Small templates that many parts use.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Fault } from "../api/public.js";
+import type { Fault, Picture } from "../api/public.js";
 import { icon } from "./icons.js";
+import { pixels } from "./pixels.js";
 import type { Place, Session } from "./session.js";
 import { hex, sentence } from "./text.js";
 
@@ -63,4 +64,20 @@ export function stepByKey(key: string, at: number, { across = 1, page = 10, last
   };
   const to = ({ ...sideways, ...moves, Home: 0, End: last } as Record<string, number>)[key];
   return to === undefined ? to : Math.max(0, Math.min(last, to));
+}
+
+export function figure(picture: Picture, caption: string): TemplateResult {
+  return html`<figure><canvas role="img" aria-label=${caption} ${pixels(picture)}></canvas><figcaption class="label">${caption}</figcaption></figure>`;
+}
+
+/** A button that asks for files. */
+export function filePicker(label: string, take: (files: File[]) => void, accept = ""): TemplateResult {
+  const ask = (event: Event) => ((event.currentTarget as Element).nextElementSibling as HTMLElement).click();
+  const chosen = (event: Event) => {
+    const input = event.target as HTMLInputElement;
+    const files = Array.from(input.files ?? []);
+    input.value = "";
+    if (files.length > 0) take(files);
+  };
+  return html`<button class="primary" type="button" @click=${ask}>${label}</button><input type="file" hidden accept=${accept} ?multiple=${!accept} @change=${chosen}>`;
 }

@@ -1,10 +1,12 @@
 //! What PlayStation 2 games share. Section numbers in comments are those of `docs/formats/dragon-quest-8.md`.
 
 pub mod boot;
+pub(crate) mod gs;
 pub mod pss;
 pub mod r5900;
 pub mod sound;
 pub mod tim2;
+pub(crate) mod vu;
 
 /// The bits of an address that choose a byte of main memory. The top four choose one of its mirrors.
 pub const ADDRESS_MASK: u64 = 0x0FFF_FFFF;

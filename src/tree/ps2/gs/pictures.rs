@@ -1,0 +1,279 @@
+//! A capture's pictures: the screenshot, video memory, the displays, and each texture as it was at its draw.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+
+use super::Capture;
+use crate::bytes::{Data, Error, Link, Result, Value, limits};
+use crate::formats::ps2::gs::bits;
+use crate::formats::ps2::gs::machine::{Machine, texture_layout};
+use crate::formats::ps2::gs::memory::{Buffer, FORMAT_NAMES, Memory, colour};
+use crate::formats::ps2::gs::registers::{self, TEX0, TEXA};
+use crate::formats::ps2::gs::replay::{Emit, Event, Window};
+use crate::formats::ps2::tim2::rgba32;
+use crate::media::{Picture, Shape};
+use crate::tree::still::Still;
+use crate::tree::{Child, Details, Node, OptionSpec, Options};
+
+const STALE: &str = "nothing is rasterised here, so what the GS drew may be blank or out of date";
+
+const BASE: OptionSpec = OptionSpec::number("base", "Base, in blocks", "0");
+const WIDTH: OptionSpec = OptionSpec::number("width", "Buffer width, in 64 pixels", "16");
+const HEIGHT: OptionSpec = OptionSpec::number("height", "Height", "1024");
+const FORMAT: OptionSpec = OptionSpec::choice("format", "Pixel format", FORMAT_NAMES);
+const PALETTE: OptionSpec = OptionSpec::choice("palette", "Palette", &["grey", "PSMCT32", "PSMCT16", "PSMCT16S"]);
+const PALETTE_BASE: OptionSpec = OptionSpec::number("cbp", "Palette base, in blocks", "0");
+const ALPHA: OptionSpec = OptionSpec::choice("alpha", "Alpha", &["opaque", "stored"]);
+
+fn picture([width, height]: [u32; 2], pixels: impl Iterator<Item = [u8; 4]>) -> Result<Picture> {
+    let mut picture = Picture::blank(width, height)?;
+    let mut out = picture.pixels_mut().iter_mut();
+    pixels.for_each(|pixel| out.next().into_iter().for_each(|out| *out = pixel));
+    Ok(picture)
+}
+
+fn opaque([r, g, b, _]: [u8; 4]) -> [u8; 4] {
+    [r, g, b, 255]
+}
+
+/// The colours of a rectangle, with alpha on the GS's scale. With an empty palette the pixels are colours themselves.
+fn colours(
+    memory: &Memory,
+    buffer: Buffer,
+    corner: [u32; 2],
+    size: [u32; 2],
+    palette: &[[u8; 4]],
+    texa: u64,
+) -> impl Iterator<Item = [u8; 4]> {
+    let direct = move |value| colour(value, buffer.pixel_bits(), texa);
+    memory
+        .pixels(buffer, corner, size)
+        .map(move |value| palette.get(value as usize).copied().unwrap_or_else(|| direct(value)))
+}
+
+pub fn screenshot(data: &Data, (width, height, offset): (u32, u32, u64)) -> Child {
+    Child::file("screenshot", data.window(offset, 4 * u64::from(width) * u64::from(height))).opens(move |handle| {
+        let data = handle.data()?.clone();
+        let decode = move || picture([width, height], data.all()?.as_chunks().0.iter().copied().map(opaque));
+        Ok(Still {
+            kind: "screenshot",
+            shape: Shape::new(width, height, "RGBA8"),
+            decode,
+            describe: |_: &mut Details| Ok(()),
+        })
+    })
+}
+
+pub fn children(capture: &Arc<Capture>) -> Vec<Child> {
+    let (for_textures, for_memory) = (capture.clone(), capture.clone());
+    let replayed = move || Ok(for_memory.replay(&mut |_, _, _| {})?.bytes().to_vec().into());
+    let viewed = |child: Child| child.opens(|handle| Ok(Viewer(handle.listed().clone())));
+    let mut children = vec![
+        Child::derived("textures").opens(move |_| Ok(Textures(for_textures.clone()))),
+        viewed(Child::file("memory", capture.frozen_memory())).label(Some("Video memory at the start")),
+        viewed(Child::lazy("memory-after", 4 << 20, replayed)).label(Some("Video memory after every transfer")),
+    ];
+    children.extend([1, 2].into_iter().filter_map(|circuit| display(capture, circuit)));
+    children
+}
+
+fn display(capture: &Capture, circuit: u64) -> Option<Child> {
+    let block = capture.header.as_ref()?.privileged();
+    let register = |at: u64| capture.data.array(block + at).ok().map(u64::from_le_bytes);
+    let (source, area) = (register(0x50 + 0x20 * circuit)?, register(0x60 + 0x20 * circuit)?);
+    let buffer = Buffer::new(32 * bits(source, 0, 9), bits(source, 9, 6), bits(source, 15, 5)).ok()?;
+    let rows = (bits(area, 44, 11) + 1) / (bits(area, 27, 2) + 1);
+    let size = [
+        (bits(area, 32, 12) + 1) / (bits(area, 23, 4) + 1),
+        if register(0x20)? & 3 == 3 { rows.div_ceil(2) } else { rows },
+    ];
+    let memory = capture
+        .frozen_memory()
+        .ok()
+        .filter(|_| register(0).is_some_and(|mode| mode & circuit != 0) && !size.contains(&0))?;
+    Some(Child::derived(format!("display-{circuit}")).label(Some("Frame buffer, which may be stale")).opens(
+        move |_| {
+            let (memory, corner) = (memory.clone(), [bits(source, 32, 11), bits(source, 43, 11)]);
+            let decode =
+                move || picture(size, colours(&Memory::new(&memory.all()?), buffer, corner, size, &[], 0).map(opaque));
+            let describe = |details: &mut Details| {
+                details.warn(STALE);
+                Ok(())
+            };
+            Ok(Still {
+                kind: "gs-display",
+                shape: Shape::new(size[0], size[1], FORMAT_NAMES[buffer.format]),
+                decode,
+                describe,
+            })
+        },
+    ))
+}
+
+impl Capture {
+    /// Runs the capture with its memory as far as it goes.
+    fn replay(&self, emit: &mut Emit) -> Result<Memory> {
+        let (mut replay, mut file) = (self.start.clone()?, Window::new(&self.data));
+        replay.machine.memory = Some(Memory::new(&self.frozen_memory()?.all()?));
+        while replay.offset < self.data.len() {
+            match replay.step(&mut file, emit) {
+                Err(error) if error.kind == crate::ErrorKind::Damaged => break,
+                step => step?,
+            };
+            let written = replay.machine.memory.as_ref().map_or(0, |memory| memory.writes);
+            limits::REPLAYED_PIXELS.check(written / (1 + (self.data.len() >> 20)))?;
+        }
+        replay.machine.memory.ok_or_else(|| Error::unsupported("this capture has no video memory"))
+    }
+}
+
+/// Video memory under any reading. Its bytes are fetched only when it is drawn.
+struct Viewer(Child);
+
+impl Node for Viewer {
+    fn kind(&self) -> &'static str {
+        "gs-memory"
+    }
+
+    fn describe(&self, details: &mut Details) -> Result<()> {
+        details.warn(STALE);
+        Ok(())
+    }
+
+    fn options(&self) -> Vec<OptionSpec> {
+        vec![BASE, WIDTH, HEIGHT, FORMAT, PALETTE, PALETTE_BASE, ALPHA]
+    }
+
+    fn shape(&self) -> Option<Shape> {
+        Some(Shape::new(1024_u32, 1024_u32, FORMAT_NAMES[0]))
+    }
+
+    fn picture(&self, options: &Options) -> Result<Picture> {
+        let memory = Memory::new(&self.0.data().unwrap_or_else(|| Ok(Vec::new().into()))?.all()?);
+        let index = |spec: OptionSpec| {
+            options.choice(spec).map(|name| spec.choices.iter().take_while(|other| **other != name).count())
+        };
+        let buffer = Buffer {
+            base: options.number(BASE, 0..=16383)?,
+            width: options.number(WIDTH, 1..=63)?,
+            format: index(FORMAT)?,
+        };
+        let (size, texa) = ([64 * buffer.width, options.number(HEIGHT, 1..=8192)?], 0x80_0000_0080);
+        let count = if buffer.pixel_bits() <= 8 { 1 << buffer.pixel_bits() } else { 0 };
+        let palette: Vec<_> = match index(PALETTE)? {
+            0 => (0..count).map(|n| (n * 255 / (count - 1)) as u8).map(|grey| [grey, grey, grey, 128]).collect(),
+            n => {
+                let tex0 = u64::from(options.number(PALETTE_BASE, 0..=16383)?) << 37 | [0, 2, 10][n - 1] << 51;
+                memory
+                    .palette(tex0, 0, count)?
+                    .into_iter()
+                    .map(|entry| colour(entry, if n == 1 { 32 } else { 16 }, texa))
+                    .collect()
+            }
+        };
+        picture(
+            size,
+            colours(&memory, buffer, [0; 2], size, &palette, texa).map(if index(ALPHA)? == 0 {
+                opaque
+            } else {
+                rgba32
+            }),
+        )
+    }
+}
+
+struct Textures(Arc<Capture>);
+
+/// Finds the draws whose texture has not been seen.
+#[derive(Default)]
+struct Sieve {
+    last: Option<(u64, u64, u64)>,
+    /// Hashes of the settings and ages of the memory that have been decoded, and of the pictures that came of them.
+    seen: HashSet<u64>,
+    hasher: RandomState,
+    /// The first pages of the frame buffers that have been drawn into.
+    targets: HashSet<u32>,
+    decoded: u64,
+    held: u64,
+    found: Vec<Child>,
+}
+
+impl Sieve {
+    fn is_new(&mut self, key: impl std::hash::Hash) -> bool {
+        self.seen.insert(self.hasher.hash_one(key))
+    }
+
+    fn take(&mut self, offset: u64, tex0: u64, machine: &Machine, memory: &Memory) -> Result<()> {
+        let texa = machine.registers[TEXA];
+        if self.last.replace((tex0, texa, memory.writes)) == Some((tex0, texa, memory.writes)) {
+            return Ok(());
+        }
+        let (Ok((buffer, size)), Ok(palette)) = (texture_layout(tex0), machine.palette(memory, tex0)) else {
+            return Ok(());
+        };
+        if !self.is_new((tex0, texa, memory.last_write(buffer, size), palette.as_flattened())) {
+            return Ok(());
+        }
+        self.decoded += u64::from(size[0] * size[1]);
+        limits::REPLAYED_PIXELS.check(self.decoded / (1 + (offset >> 20)))?;
+        let (stored, uses_alpha) =
+            (picture(size, colours(memory, buffer, [0; 2], size, &palette, texa))?.rgba, bits(tex0, 34, 1) == 1);
+        if !self.is_new((size, uses_alpha, &stored)) {
+            return Ok(());
+        }
+        let packed = Arc::new(miniz_oxide::deflate::compress_to_vec(&stored, 1));
+        self.held = limits::IN_MEMORY.check(self.held + packed.len() as u64 + 512)? as u64;
+        let unpack = move || {
+            miniz_oxide::inflate::decompress_to_vec(&packed).map(Data::from).map_err(|why| Error::io("a texture", why))
+        };
+        let is_drawn = self.targets.contains(&(buffer.base / 32));
+        let child = Child::lazy(self.found.len(), stored.len() as u64, unpack)
+            .label(is_drawn.then_some("Drawn by the GS, so it may be stale"));
+        self.found.push(child.opens(move |handle| {
+            let data = handle.data()?.clone();
+            let decode = move || {
+                picture(size, data.all()?.as_chunks().0.iter().copied().map(if uses_alpha { rgba32 } else { opaque }))
+            };
+            let describe = move |details: &mut Details| {
+                details.add("First draw", Value::Hex(offset)).links(Link::at("/", offset));
+                details.add("TEX0", format!("{tex0:016x}"));
+                details.add("TEX0 fields", registers::describe(TEX0, tex0).1);
+                details.add("TEXA", format!("{texa:016x}"));
+                is_drawn.then(|| details.warn(STALE));
+                Ok(())
+            };
+            Ok(Still {
+                kind: "texture",
+                shape: Shape::new(size[0], size[1], FORMAT_NAMES[buffer.format]),
+                decode,
+                describe,
+            })
+        }));
+        Ok(())
+    }
+}
+
+impl Node for Textures {
+    fn kind(&self) -> &'static str {
+        "gs-textures"
+    }
+
+    fn has_children(&self) -> bool {
+        true
+    }
+
+    fn children(&self) -> Result<Vec<Child>> {
+        let (mut sieve, mut outcome, mut target) = (Sieve::default(), Ok(()), None);
+        self.0.replay(&mut |offset, event, machine| {
+            if let (Event::Draw(draw, _), Some(memory), Ok(())) = (event, &machine.memory, &outcome) {
+                outcome = draw.tex0.map_or(Ok(()), |tex0| sieve.take(offset, tex0, machine, memory));
+                if target.replace(draw.frame) != Some(draw.frame) {
+                    sieve.targets.insert(bits(draw.frame, 0, 9));
+                }
+            }
+        })?;
+        sieve.found.extend(outcome.err().map(|error| Child::file("rest", Err(error))));
+        Ok(sieve.found)
+    }
+}

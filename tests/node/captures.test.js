@@ -1,0 +1,167 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { it } from "node:test";
+import { open } from "romlens";
+import { romlens, sha256, vector, vectorJson } from "../support.js";
+
+const at = (name) => vector(`ps2-captures/${name}`);
+const cases = (pattern) =>
+  Object.entries(vectorJson("ps2-captures/index.json").files)
+    .filter(([name]) => pattern.test(name))
+    .map(([name, { expected }]) => [name, expected]);
+const rows = async (lens, path) => (await lens.table(path, { count: 1e6 })).rows.map(({ cells }) => cells);
+const fields = async (lens, path) =>
+  Object.fromEntries((await lens.describe(path)).fields.map(({ name, value }) => [name, value]));
+const opened = async (t, name, options) => {
+  const lens = await open(at(name), { lenient: true, workers: 1, ...options });
+  t.after(() => lens.close());
+  return lens;
+};
+const counts = (all, prefix) =>
+  Object.fromEntries(
+    Object.entries(all)
+      .filter(([name]) => name.startsWith(prefix))
+      .map(([name, count]) => [name.slice(prefix.length).toLowerCase().replace(" ", "_"), count]),
+  );
+
+for (const [name, expected] of cases(/^vu\/vu.*code$/)) {
+  it(`lists and decodes ${name}`, async (t) => {
+    const lens = await opened(t, name.replace(/code$/, "state"));
+    const root = await fields(lens, "");
+    assert.deepEqual([root.Unit, root["FNV-1a of the code"]], [expected.unit, expected.fnv1a64]);
+    const listing = await rows(lens, "code");
+    const lines = readFileSync(at(name.replace(/code$/, "tsv")), "utf8")
+      .trimEnd()
+      .split("\n");
+    assert.equal(lines.length, expected.listed_pairs);
+    for (const line of lines) assert.equal(listing[Number.parseInt(line, 16) / 8].slice(0, 5).join("\t"), line);
+
+    const [[, { vf_bits, vi, acc_bits, q, p, i, ...scalars }]] = cases(new RegExp(name.replace(/code$/, "state")));
+    const state = await rows(lens, "state");
+    assert.deepEqual(
+      [...state.slice(0, 32), state[48]].map((row) => row[2]),
+      [...vf_bits, acc_bits],
+    );
+    assert.deepEqual(
+      state.slice(32, 48).map((row) => row[1]),
+      vi,
+    );
+    assert.deepEqual(
+      state.slice(49).map((row) => Number.parseInt(row[2], 16)),
+      [q, p, i, ...Object.values(scalars)],
+    );
+    assert.equal(listing[scalars.pc / 8][5], "entry point");
+  });
+}
+
+it("names a state of another build and data of the wrong size", async (t) => {
+  assert.match((await (await opened(t, "vu/other-build.code")).describe()).warnings[0], /672 bytes, not 664/);
+  assert.match((await opened(t, "vu/mismatched.code")).root.error.message, /4112 bytes/);
+});
+
+for (const [name, expected] of cases(/^profiles/)) {
+  it(`reads ${name}`, async (t) => {
+    const lens = await opened(t, name);
+    if (expected.error)
+      return assert.match(lens.root.error.message, new RegExp(`^line ${expected.line}: .*${expected.error}`));
+    const { version, records, distinct_blocks, distinct_pairs, units, lengths, first_block } = expected;
+    assert.deepEqual(Object.values(await fields(lens, "")), [version, records, distinct_blocks, distinct_pairs]);
+    assert.deepEqual(
+      (await lens.list("blocks")).map(({ label }) => label),
+      units.map((unit, n) => `VU${unit}, ${lengths[n]} pairs`),
+    );
+    if (records > 0)
+      assert.deepEqual(
+        (await rows(lens, "blocks/0")).map((row) => row[1]),
+        first_block,
+      );
+  });
+}
+
+it("places a block in the code, however the profile was saved", async () => {
+  const code = at(cases(/^vu\/vu1.*code$/)[0][0]);
+  const pairs = [0, 1, 2, 3].map((n) =>
+    readFileSync(code)
+      .readBigUInt64LE(0x200 + 8 * n)
+      .toString(16),
+  );
+  const clean = `VU-BLOCKS 1\n1 ${pairs.join(" ")}\n`;
+  const variants = [
+    `\uFEFF${clean}`,
+    clean.replaceAll("\n", " \r\n\r\n"),
+    clean.toLowerCase(),
+    clean.toUpperCase(),
+    clean.replaceAll(" ", "\t "),
+    clean.trim(),
+  ];
+  for (const text of [clean, ...variants]) {
+    const lens = await open(Buffer.from(text), { with: [code] });
+    assert.equal((await lens.list("blocks").finally(() => lens.close()))[0].label, "VU1, 4 pairs at 0x0200");
+  }
+});
+
+for (const [name, expected] of cases(/^(dumps|traces)/)) {
+  it(`replays ${name}`, async (t) => {
+    const lens = await opened(t, name);
+    assert.equal((await lens.read()).length, expected.plain_size);
+    const root = await fields(lens, "");
+    assert.equal(root.Serial, expected.serial);
+    if (expected.state_version) assert.equal(root["State version"], expected.state_version);
+    if (expected.crc) assert.equal(Number(root["Game CRC"]), Number.parseInt(expected.crc, 16));
+    if (expected.screenshot) assert.equal(sha256(await lens.read("screenshot")), expected.screenshot.sha256);
+    if (expected.error) return assert.match(lens.root.error.message, /ends before the packets/);
+    assert.equal((await lens.verify()).faults[0]?.offset, expected.stopped?.offset);
+    if (expected.packets) assert.deepEqual(counts(root, "Packets: "), expected.packets);
+    if (expected.gif_tags) assert.deepEqual(counts(root, "GIF tags: "), expected.gif_tags);
+    if (expected.primitives) assert.deepEqual(counts(root, "Draws: "), expected.primitives);
+    if (expected.vram_sha256) assert.equal(sha256(await lens.read("memory")), expected.vram_sha256);
+    const after = expected.vram_sha256_after_transfers;
+    if (after) assert.equal(sha256(await lens.read("memory-after")), after);
+
+    const registers = expected.privileged ? Object.fromEntries(await rows(lens, "registers")) : {};
+    for (const [register, value] of Object.entries({ ...expected.frozen_registers, ...expected.privileged }))
+      assert.equal(registers[register], value, register);
+    const { display } = expected;
+    if (display) {
+      const { width, height } = await lens.picture(`display-${display.circuit}`);
+      assert.deepEqual([width, height], [display.width, display.height]);
+    }
+
+    const all = (await Promise.all((await lens.list("frames")).map(({ path }) => rows(lens, path)))).flat();
+    if (expected.records)
+      assert.deepEqual(
+        all.map((row) => (row[1] === "draw" ? "submit" : row[2].replace(" ", "_"))),
+        expected.records,
+      );
+    for (const [n, { vertices }] of (expected.draws ?? []).entries()) {
+      const shown = all.filter((row) => row[1] === "draw")[n][4].match(/\[.*?\]/g);
+      assert.deepEqual(
+        shown.map((vertex) => vertex.match(/-?[\d.]+/g).map(Number)),
+        vertices,
+      );
+    }
+    const bytes = (path) =>
+      all
+        .filter((row) => row[4].startsWith(`path ${path},`))
+        .reduce((sum, row) => sum + Number(row[4].split(" ")[2]), 0);
+    if (expected.transfer_bytes_by_path) assert.deepEqual([0, 1, 2, 3].map(bytes), expected.transfer_bytes_by_path);
+    if (expected.draws?.length) assert.ok((await lens.list("textures")).length > 1);
+  });
+}
+
+it("draws video memory for any base, width and format", async (t) => {
+  const [[name, { surfaces }]] = cases(/v9-every/);
+  const { base, buffer_width: width, first_values } = surfaces[0];
+  const { data } = await (await opened(t, name)).picture("memory-after", {
+    set: { base, width, height: 2, format: "psmct32" },
+  });
+  assert.deepEqual(
+    [...new Uint32Array(data.buffer, 0, 4)],
+    first_values.map((value) => (value | 0xff000000) >>> 0),
+  );
+});
+
+it("compares two captures down to their rows", () => {
+  const { out: stdout } = romlens("compare", at("dumps/v8.gs.xz"), at("dumps/v9-every-format.gs.zst"), "registers");
+  assert.match(String(stdout), /^changed registers\n +row \d+: PRMODECONT/);
+});
