@@ -1,6 +1,7 @@
 // Builds the npm package into lib/ and the static site into dist/.
 import { cpSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { buildServiceWorker } from "./service-worker.js";
 import { ask, ROOT, run } from "./shell.js";
 import { nodePackages, WASM, webRust } from "./toolchain.js";
 
@@ -47,17 +48,11 @@ async function buildScripts() {
     WORKER_SOURCE: JSON.stringify(await bundleToText("www/api/browser-worker.ts", { format: "iife" })),
     STYLES: JSON.stringify(await bundleToText("www/ui/styles/index.css")),
   };
-  const entryPoints = { index: "www/api/index.ts", element: "www/ui/index.ts" };
+  const entryPoints = { index: "www/api/index.ts", element: "www/ui/index.ts", wiki: "www/wiki/index.ts" };
   await esbuild.build({ ...COMMON, define, entryPoints, outdir: "lib" });
   const nodeEntries = { node: "www/api/node.ts", "node-worker": "www/api/node-worker.ts" };
   await esbuild.build({ ...COMMON, platform: "node", minify: false, entryPoints: nodeEntries, outdir: "lib" });
   await esbuild.build({ ...COMMON, define, entryPoints: ["www/site/page.ts"], outdir: "dist" });
-  await esbuild.build({
-    ...COMMON,
-    format: "iife",
-    entryPoints: ["www/site/worker/service-worker.ts"],
-    outdir: "dist",
-  });
   cpSync("build/core/romlens_bg.wasm", "lib/romlens.wasm");
 }
 
@@ -80,3 +75,4 @@ for (const folder of ["lib", "dist"]) {
 await buildScripts();
 buildTypes();
 buildSite();
+await buildServiceWorker("dist");

@@ -13,7 +13,9 @@ run([...lint, "--", "--deny", "warnings"], webRust());
 run([...lint, "--target", WASM, "--", "--deny", "warnings"], webRust());
 run(["node", "node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings", "--colors=off"]);
 for (const project of [".", "www/site/worker"]) run(["node", "node_modules/typescript/bin/tsc", "--project", project]);
-run([join(conda(["ruff=0.14"], "Install ruff."), "bin/ruff"), "check", "--no-cache", "benches"]);
+const linters = conda(["ruff=0.14", "actionlint=1"], "Install ruff and actionlint.");
+run([join(linters, "bin/ruff"), "check", "--no-cache", "benches"]);
+run([join(linters, "bin/actionlint"), ".github/workflows/pages.yml"]);
 run(["cc", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "benches/baselines/hvqref.c"]);
 
 run(["cargo", "test", "--locked"], nativeRust());

@@ -43,6 +43,8 @@ pub enum Command {
     Search(Search),
     /// List what was added, removed and changed between two files
     Compare(Compare),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
     /// Extract or list an HD6 archive, as DQ8-Recompiled's hd6_extract.py does
     Hd6(upstream::hd6::Args),
     /// Turn MWo3 overlays into ELF files, as DQ8-Recompiled's mwo3_to_elf.py does
@@ -61,7 +63,7 @@ impl Command {
             Self::Search(args) => &args.show.place.opened,
             Self::Compare(args) => &args.opened,
             Self::Hd6(args) => return Some(&args.hd6),
-            Self::Mwo3(_) | Self::Mvi(_) => return None,
+            Self::Mwo3(_) | Self::Mvi(_) | Self::Completions { .. } => return None,
         };
         Some(&opened.file)
     }

@@ -42,7 +42,8 @@ pub fn extract(Extract { place, writing, out, manifest, only }: &Extract) -> Res
     let only: Vec<_> = only.iter().map(|below| crate::tree::path::join(start.path(), below)).collect();
     let units = if only.is_empty() { gather::plan(&start, form) } else { gather::plan_selection(&tree, &only, form)? };
     let found = run_units(&units, "Listing", |unit| gather::run(&tree, unit, form))?;
-    let plan = Plan::new(&start, form, found.into_iter().flatten().map(Item::from).collect())?;
+    let plan =
+        Plan::new(&start, form, found.into_iter().flatten().map(Item::from).collect())?.named(&tree, &options)?;
     plan.warnings.iter().for_each(terminal::say);
 
     let output = Output::new(writing.force, place.opened.paths());

@@ -43,6 +43,11 @@ pub fn main() -> ExitCode {
         Command::Locate(args) => inspect::locate(args),
         Command::Search(args) => find::search(args),
         Command::Compare(args) => find::compare(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut <Cli as clap::CommandFactory>::command(), "romlens", &mut script);
+            terminal::write(&script).map(|()| Done::Clean)
+        }
         Command::Hd6(args) => upstream::hd6::run(args),
         Command::Mwo3(args) => upstream::mwo3::run(args),
         Command::Mvi(args) => upstream::mvi::run(args),

@@ -64,6 +64,19 @@ impl Plan {
         }
         Ok(Self { form, items, warnings })
     }
+
+    /// Gives the files the names that the options ask for.
+    pub fn named(mut self, tree: &Tree, options: &Options) -> Result<Self> {
+        if tree.root().chosen_name(self.form, options)?.is_some() {
+            let mut names = FileNames::default();
+            for item in &mut self.items {
+                let chosen = tree.get(&item.path)?.chosen_name(self.form, options)?.unwrap_or_default();
+                item.name = names.assign(&chosen, "").0;
+            }
+            self.warnings.clear();
+        }
+        Ok(self)
+    }
 }
 
 impl From<Entry> for Item {

@@ -7,6 +7,7 @@ mod png;
 mod region;
 mod sound;
 mod table;
+pub mod wikitext;
 
 pub use animation::Animation;
 pub use picture::{Canvas, Mark, Picture, Shape};

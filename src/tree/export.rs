@@ -15,7 +15,11 @@ impl Handle {
             forms.extend(node.shape().iter().flat_map(|_| [Form::Png, Form::Rgba]));
             forms.extend(node.forms());
         }
+        let is_for_wikis = forms.contains(&Form::Png)
+            || forms.contains(&Form::Csv)
+            || self.node().is_ok_and(|node| node.has_children());
         forms.extend(self.has_bytes().then_some(Form::Raw));
+        forms.extend(is_for_wikis.then_some(Form::Wikitext));
         forms
     }
 
@@ -31,7 +35,11 @@ impl Handle {
     /// The options that the node takes.
     pub fn options(&self) -> Vec<OptionSpec> {
         let mut options = self.node().map(|node| node.options()).unwrap_or_default();
-        options.extend((self.has_form(Form::Png) || self.has_form(Form::Sheet)).then_some(PNG_EFFORT));
+        if self.node().is_ok_and(|node| node.has_children())
+            || [Form::Png, Form::Sheet, Form::Apng].iter().any(|form| self.has_form(*form))
+        {
+            options.extend([PNG_EFFORT, super::wiki::NAMES]);
+        }
         options
     }
 
@@ -134,6 +142,7 @@ impl Handle {
             Form::Gif => self.animation(options)?.to_gif()?,
             Form::Sheet => self.node()?.sheet()?.to_png(effort)?,
             Form::Wav => self.sound()?.to_wav(),
+            Form::Wikitext => self.wikitext(options)?,
             Form::Txt => self.table(options)?.to_text()?,
             Form::Csv => self.table(options)?.to_csv()?,
             Form::Json => self.table(options)?.to_json()?,

@@ -38,6 +38,8 @@ pub enum Form {
     Json,
     /// A disc's overlays as an `overlays.toml`.
     Toml,
+    /// MediaWiki markup: a table, a picture's file description, or a gallery.
+    Wikitext,
 }
 
 /// Each form's name, file ending and media type, in the order of [`Form`].
@@ -56,6 +58,7 @@ const FORMS: &[(Form, &str, &str, &str)] = &[
     (Form::Csv, "csv", ".csv", "text/csv"),
     (Form::Json, "json", ".json", "application/json"),
     (Form::Toml, "toml", ".toml", "text/plain"),
+    (Form::Wikitext, "wikitext", ".wikitext", "text/plain"),
 ];
 
 impl Form {

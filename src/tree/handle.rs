@@ -29,6 +29,15 @@ impl Listing {
     }
 }
 
+/// What the user opened, as a wiki should cite it.
+#[derive(Clone)]
+pub(super) struct Cited {
+    pub title: String,
+    /// Its bytes, if they are few enough to hash.
+    pub bytes: Option<Data>,
+    pub sha1: Arc<OnceLock<Option<String>>>,
+}
+
 /// A place in the tree. It opens its node on first use, names that node in every error, and is the context that an
 /// adapter gets: the bytes, the siblings, and what the user supplied.
 pub struct Handle {
@@ -39,6 +48,8 @@ pub struct Handle {
     siblings: Arc<Listing>,
     index: usize,
     inputs: Arc<Inputs>,
+    /// The root fills it in before it lists its children.
+    source: Arc<OnceLock<Cited>>,
     data: OnceLock<Result<Data>>,
     node: OnceLock<Result<Box<dyn Node>>>,
     listing: OnceLock<Result<Arc<Listing>>>,
@@ -50,7 +61,8 @@ impl Handle {
         let depth = parent.map_or(0, |parent| parent.depth + 1);
         let file_path_len =
             parent.filter(|_| !siblings.children[index].is_loose).map_or(path.len(), |parent| parent.file_path_len);
-        Self { path, depth, file_path_len, siblings, index, inputs, data, node, listing }
+        let source = parent.map(|parent| parent.source.clone()).unwrap_or_default();
+        Self { path, depth, file_path_len, siblings, index, inputs, source, data, node, listing }
     }
 
     /// The path of the user's file that this node lies in.
@@ -60,6 +72,15 @@ impl Handle {
 
     pub(super) fn root(inputs: Inputs) -> Self {
         Self::new(String::new(), None, Arc::new(Listing::new(vec![inputs.root()])), 0, Arc::new(inputs))
+    }
+
+    pub(super) fn source(&self) -> Cited {
+        let cite = || Cited {
+            title: self.node().ok().and_then(Node::label).unwrap_or_else(|| stem(self.name()).to_owned()),
+            bytes: self.bytes().ok().filter(|bytes| bytes.len() <= limits::IN_MEMORY.most),
+            sha1: Arc::default(),
+        };
+        self.source.get_or_init(cite).clone()
     }
 
     pub(super) fn listed(&self) -> &Child {
@@ -135,6 +156,7 @@ impl Handle {
     fn listing(&self) -> Result<&Arc<Listing>> {
         let list = || {
             let children = self.node()?.children()?;
+            (self.depth == 0).then(|| self.source());
             limits::ENTRIES.check(children.len() as u64)?;
             limits::NESTING.check(self.depth + u64::from(!children.is_empty()))?;
             Ok(Arc::new(Listing::new(children)))

@@ -28,6 +28,7 @@ mod ps2;
 mod recognise;
 mod still;
 mod unwrap;
+mod wiki;
 
 use std::sync::Arc;
 

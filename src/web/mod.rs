@@ -244,7 +244,8 @@ impl Document {
                 data.origin(0).filter(|origin| origin.verbatim).map_or(JsValue::UNDEFINED, |origin| to_js(&origin)),
             ),
         };
-        let (name, size) = (handle.download_name(form), data.len() as f64);
+        let (name, size) =
+            (handle.chosen_name(form, &options)?.unwrap_or_else(|| handle.download_name(form)), data.len() as f64);
         Ok(object([("name", name.into()), ("type", form.media_type().into()), ("size", size.into()), content]))
     }
 
@@ -297,7 +298,11 @@ impl Document {
         path: &str,
         form: &str,
         #[wasm_bindgen(unchecked_param_type = "Entry[]")] found: JsValue,
+        set: JsOptions,
     ) -> Result<JsValue> {
-        Ok(to_js(&Plan::new(&*self.tree.get(path)?, form.parse()?, from_js::<Vec<Item>>(found)?)?))
+        Ok(to_js(
+            &Plan::new(&*self.tree.get(path)?, form.parse()?, from_js::<Vec<Item>>(found)?)?
+                .named(&self.tree, &from_js(set)?)?,
+        ))
     }
 }

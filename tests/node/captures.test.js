@@ -162,6 +162,6 @@ it("draws video memory for any base, width and format", async (t) => {
 });
 
 it("compares two captures down to their rows", () => {
-  const { out: stdout } = romlens("compare", at("dumps/v8.gs.xz"), at("dumps/v9-every-format.gs.zst"), "registers");
+  const { text: stdout } = romlens("compare", at("dumps/v8.gs.xz"), at("dumps/v9-every-format.gs.zst"), "registers");
   assert.match(String(stdout), /^changed registers\n +row \d+: PRMODECONT/);
 });

@@ -202,7 +202,7 @@ export class Lens {
   private async *pieces(path: string, packaging: Packaging, options: ExtractOptions): AsyncGenerator<Piece> {
     const { as: form = "raw", signal, only } = options;
     const found = (await collect(this.gather(path, form, { signal, only }))).flat();
-    yield* pieces(this.pool, await this.pool.call("plan", [path, form, found], { signal }), packaging, options);
+    yield* pieces(this.pool, await this.pool.call("plan", [path, form, found, settings(options)], { signal }), packaging, options);
   }
 
   /** A ZIP archive of the first node on each branch below `path` that has the form. */

@@ -2,6 +2,7 @@
 import { preload } from "../api/index.js";
 import "../ui/index.js";
 import { streamingSaver } from "./streaming-saver.js";
+import { updateWhenIdle } from "./update.js";
 
 const element = document.querySelector("rom-lens");
 
@@ -24,7 +25,10 @@ if (element) {
   Object.assign(element, fromAddress());
   // Without a service worker, as in some private windows, the element has its own way.
   navigator.serviceWorker?.register("service-worker.js").then(
-    (registration) => Object.assign(element, { saveLarge: streamingSaver(registration) }),
+    (registration) => {
+      element.saveLarge = streamingSaver(registration);
+      updateWhenIdle(registration, () => element.isIdle);
+    },
     () => {},
   );
   addEventListener("popstate", () => Object.assign(element, fromAddress()));

@@ -4,7 +4,7 @@ import type { Description, Field, Form, OptionSpec, Span } from "../api/public.j
 import { define, Part } from "./base.js";
 import { fieldAt } from "./hex-view.js";
 import { icon } from "./icons.js";
-import { canPickFolder, saveAll, saveNode } from "./save.js";
+import { canPickFolder, copyPicture, saveAll, saveNode } from "./save.js";
 import { hex, kindName, sentence, size } from "./text.js";
 import { inputValue, link, menu } from "./widgets.js";
 
@@ -13,6 +13,7 @@ const FORM_NAMES: Partial<Record<Form, string>> = {
   sheet: "Sprite sheet",
   txt: "Text",
   toml: "overlays.toml",
+  wikitext: "Wikitext",
 };
 
 const BULK_FORMS: [Form, string][] = [
@@ -43,7 +44,7 @@ class Details extends Part {
     const { session, set } = this;
     const { path, forms, container, picture } = this.description;
     const one = (form: Form, index: number) =>
-      html`<button class=${index === 0 && !(container && form === "raw") ? "primary" : ""} data-form=${form} @click=${() => saveNode(session, path, form, set)}>
+      html`<button class=${index === 0 && !(container && (form === "raw" || form === "wikitext")) ? "primary" : ""} data-form=${form} @click=${() => saveNode(session, path, form, set)}>
         ${index === 0 ? icon("download") : nothing}${FORM_NAMES[form] ?? form.toUpperCase()}
       </button>`;
     const all = (form: Form, text: string) =>
@@ -67,7 +68,7 @@ class Details extends Part {
       (this.querySelector(".buttons select") as HTMLSelectElement).value = "";
     };
     const others = menu("Save all in another form", "", [["", "Other…"], ...BULK_FORMS], saveOthers);
-    return html`${forms.length > 0 ? html`<h3>Save this</h3><div class="buttons">${forms.map(one)}</div>` : nothing}
+    return html`${forms.length > 0 ? html`<h3>Save this</h3><div class="buttons">${forms.map(one)}${picture && html`<button @click=${() => copyPicture(session, path, set)}>Copy picture</button>`}</div>` : nothing}
       ${container ? html`<h3>Save what it holds</h3>${destination}<div class="buttons">${all("png", "All pictures")}${all("raw", "All files")}${others}</div>` : nothing}`;
   }
 

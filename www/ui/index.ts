@@ -1,4 +1,5 @@
 // The `romlens/element` entry point. Importing it defines `<rom-lens>`.
+import type { Input } from "../api/public.js";
 import { define } from "./base.js";
 import { RomLens, type SelectDetail } from "./rom-lens.js";
 
@@ -11,7 +12,8 @@ declare global {
   interface HTMLElementTagNameMap {
     "rom-lens": RomLens;
   }
-  interface HTMLElementEventMap {
+  interface GlobalEventHandlersEventMap {
+ "romlens-open": CustomEvent<{ input: Input }>;
     "romlens-select": CustomEvent<SelectDetail>;
   }
 }

@@ -27,7 +27,7 @@ export interface SelectDetail {
   replaces: boolean;
 }
 
-/** The whole inspector. It fires `romlens-select` when it shows another node. */
+/** The whole inspector. It fires `romlens-open` when a file has opened, and `romlens-select` when it shows another node. */
 export class RomLens extends LitElement {
   /** @internal */
   static override styles = unsafeCSS(STYLES);
@@ -51,6 +51,7 @@ export class RomLens extends LitElement {
   private readonly tasks = new Tasks(this);
   private source: { input: Input; options: OpenOptions } | undefined;
   private attempts = 0;
+  private hasAsked = false;
   /** The dialogs that keep their results while the file is open. */
   private readonly panels = new Map<string, Part>();
   /** What to do with the files that the extra file input gives next. */
@@ -59,6 +60,11 @@ export class RomLens extends LitElement {
   /** The opened file, for the JavaScript API. */
   get lens(): Lens | undefined {
     return this.session?.lens;
+  }
+
+  /** Whether the user has not yet begun to choose or open a file. */
+  get isIdle(): boolean {
+    return this.attempts === 0 && !this.hasAsked && !this.opening;
   }
 
   /** Opens files as if the user had chosen them. A failure is shown, not thrown. */
@@ -79,6 +85,7 @@ export class RomLens extends LitElement {
       this.source = { input: files, options };
       this.session = this.sessionFor(lens);
       this.go(place, true);
+      this.dispatchEvent(new CustomEvent("romlens-open", { detail: { input: files }, bubbles: true, composed: true }));
       this.identify(lens);
       if (lens.sequential)
         this.tasks.tell(
@@ -166,6 +173,7 @@ export class RomLens extends LitElement {
 
   private pick(input: "files" | "folder" | "extra"): void {
     this.renderRoot.querySelector<HTMLInputElement>(`#${input}`)?.click();
+    this.hasAsked = true;
     preload().catch(() => {});
   }
 

@@ -70,6 +70,15 @@ export function saveNode(session: Session, path: string, form: Form, set: Record
   });
 }
 
+export function copyPicture(session: Session, path: string, set: Record<string, string>): Promise<void> {
+  return session.run("Copying", async (job) => {
+    if (!navigator.clipboard) throw new Error("copying needs a page that is served over HTTPS");
+    const png = session.lens.export(path, "png", { ...job, set });
+    await Promise.all([png, navigator.clipboard.write([new ClipboardItem({ "image/png": png })])]);
+    return "Copied the picture.";
+  });
+}
+
 const picker = globalThis as { showDirectoryPicker?(options: { mode: string }): Promise<FileSystemDirectoryHandle> };
 export const canPickFolder = picker.showDirectoryPicker !== undefined;
 

@@ -39,7 +39,10 @@ mod tests {
     fn every_format_reads_as_the_vectors_say() {
         let index: serde_json::Value = serde_json::from_slice(vector!("index.json")).unwrap();
         let expected = &index["files"]["dumps/v9-every-format.gs.zst"]["expected"];
-        let data = crate::formats::packed::unpack(&vector!("dumps/v9-every-format.gs.zst").to_vec().into()).unwrap().unwrap().0;
+        let data = crate::formats::packed::unpack(&vector!("dumps/v9-every-format.gs.zst").to_vec().into())
+            .unwrap()
+            .unwrap()
+            .0;
         let header = dump::Header::read(&mut Cursor::new(&data.read(0, 44).unwrap())).unwrap();
         let (mut replay, mut file) = (header.start(&data).unwrap(), Window::new(&data));
         replay.machine.memory = Some(Memory::new(&data.read(header.memory().unwrap(), 4 << 20).unwrap()));
@@ -55,12 +58,18 @@ mod tests {
             assert_eq!(surface["values_sha256"], digest(values.collect()), "{surface}");
         }
         for texture in expected["textures"].as_array().unwrap() {
-            let [tex0, texa] = ["tex0", "texa"].map(|key| u64::from_str_radix(texture[key].as_str().unwrap(), 16).unwrap());
+            let [tex0, texa] =
+                ["tex0", "texa"].map(|key| u64::from_str_radix(texture[key].as_str().unwrap(), 16).unwrap());
             machine.write(registers::TEXA, texa);
             machine.write(registers::TEX0, tex0);
             let ((buffer, size), palette) = (texture_layout(tex0).unwrap(), machine.palette(&memory, tex0).unwrap());
-            let shade = |value: u32| palette.get(value as usize).copied().unwrap_or(colour(value, buffer.pixel_bits(), texa));
-            assert_eq!(texture["rgba_sha256"], digest(memory.pixels(buffer, [0; 2], size).map(shade).collect()), "{texture}");
+            let shade =
+                |value: u32| palette.get(value as usize).copied().unwrap_or(colour(value, buffer.pixel_bits(), texa));
+            assert_eq!(
+                texture["rgba_sha256"],
+                digest(memory.pixels(buffer, [0; 2], size).map(shade).collect()),
+                "{texture}"
+            );
         }
     }
 }

@@ -74,8 +74,8 @@ impl<'a> Window<'a> {
         if offset < self.start || offset + len > self.start + self.bytes.len() as u64 {
             self.expect(offset, len)?;
             // A long pass takes ever larger pieces, since each read has a high fixed cost in a browser.
-let piece = (2 * self.bytes.len() as u64).clamp(1 << 19, 16 << 20);
-(self.start, self.bytes) = (offset, self.data.read_up_to(offset, len.max(piece))?);
+            let piece = (2 * self.bytes.len() as u64).clamp(1 << 19, 16 << 20);
+            (self.start, self.bytes) = (offset, self.data.read_up_to(offset, len.max(piece))?);
         }
         Ok(&self.bytes[(offset - self.start) as usize..][..len as usize])
     }
