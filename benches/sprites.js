@@ -45,7 +45,7 @@ await inBrowsers(async (name, visit) => {
   await tab.inside(watch, { listed: 'romlens-gallery[aria-busy="false"] canvas' });
   await tab.inside((root) => root.dispatchEvent(new Event("change")));
   await tab.click('[data-view="Gallery"]');
-  const { listed } = await watched(tab, "listed");
+  await watched(tab, "listed");
   await tab.inside(async (root) => {
     const scroller = root.querySelector("romlens-gallery .scroller");
     for (let frame = 0; frame < 400; frame++) {
@@ -53,7 +53,6 @@ await inBrowsers(async (name, visit) => {
       await new Promise(requestAnimationFrame);
     }
   });
-  report(`${name}: gallery of ${await tab.text("romlens-gallery .summary")} complete`, listed, "ms");
   report(`${name}: longest main-thread pause, filling and scrolling`, (await watched(tab, "listed")).blocked, "ms", {
     most: 50,
   });

@@ -9,7 +9,8 @@ const rom = await open(romPath);
 await mkdir(folder, { recursive: true });
 
 /** @param {string} name @param {Blob} file */
-const save = async (name, file) => writeFile(join(folder, name), new Uint8Array(await file.arrayBuffer()), { flag: "wx" });
+const save = async (name, file) =>
+  writeFile(join(folder, name), new Uint8Array(await file.arrayBuffer()), { flag: "wx" });
 
 for (const { path } of await rom.list("backgrounds")) {
   const png = await rom.export(path, "png", { set: { names: "wiki", png: "smallest" } });

@@ -31,11 +31,15 @@ const WAYS = {
   },
 };
 
-for (const [name, way] of Object.entries(WAYS).filter(([name]) => process.argv.length < 3 || process.argv.includes(name))) {
+for (const [name, way] of Object.entries(WAYS).filter(
+  ([name]) => process.argv.length < 3 || process.argv.includes(name),
+)) {
   const cwd = mkdtempSync(join(tmpdir(), "romlens-"));
   writeFileSync(join(cwd, "package.json"), "{}");
   writeFileSync(join(cwd, "use.mjs"), USE);
-  const png = way((program = "", ...args) => execFileSync(program, args, { cwd, env: nativeRust(), maxBuffer: 1 << 26 }));
+  const png = way((program = "", ...args) =>
+    execFileSync(program, args, { cwd, env: nativeRust(), maxBuffer: 1 << 26 }),
+  );
   if (png.toString("latin1", 1, 4) !== "PNG") throw new Error(`${name}: the output is not a PNG`);
   console.log(`${name}: decoded ${png.readUInt32BE(16)} × ${png.readUInt32BE(20)}`);
   rmSync(cwd, { recursive: true });

@@ -9,8 +9,16 @@ const hash = (content) => createHash("sha256").update(content).digest("base64");
 
 /** @param {string} site */
 export async function buildServiceWorker(site) {
-  const names = ["index.html", "page.js", "romlens.wasm", ...readdirSync(join(site, "samples")).map((name) => `samples/${name}`)];
-  const files = names.map((name) => [name.replace("index.html", "./"), `sha256-${hash(readFileSync(join(site, name)))}`]);
+  const names = [
+    "index.html",
+    "page.js",
+    "romlens.wasm",
+    ...readdirSync(join(site, "samples")).map((name) => `samples/${name}`),
+  ];
+  const files = names.map((name) => [
+    name.replace("index.html", "./"),
+    `sha256-${hash(readFileSync(join(site, name)))}`,
+  ]);
   const { build } = await import("esbuild");
   await build({
     entryPoints: [join(ROOT, "www/site/worker/service-worker.ts")],

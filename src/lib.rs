@@ -23,4 +23,5 @@ pub mod cli;
 mod web;
 
 pub use bytes::{Data, Error, ErrorKind, Result};
+pub use tree::edit;
 pub use tree::{Form, Input, Inputs, Options, Tree};

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
-use super::upstream;
+use super::{edit, upstream};
 use crate::bytes::{Data, Error, ErrorKind, Result};
 use crate::tree::{Form, Input, Inputs, Options, Tree};
 
@@ -43,6 +43,10 @@ pub enum Command {
     Search(Search),
     /// List what was added, removed and changed between two files
     Compare(Compare),
+    /// Encode a PNG as one background directory
+    Encode(edit::Encode),
+    /// Write a ROM, or with -o NAME.bps a patch, in which backgrounds or instruction pictures are replaced
+    Replace(edit::Replace),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Extract or list an HD6 archive, as DQ8-Recompiled's hd6_extract.py does
@@ -62,6 +66,8 @@ impl Command {
             Self::Locate(args) => &args.opened,
             Self::Search(args) => &args.show.place.opened,
             Self::Compare(args) => &args.opened,
+            Self::Encode(args) => return Some(&args.picture),
+            Self::Replace(args) => return Some(&args.rom),
             Self::Hd6(args) => return Some(&args.hd6),
             Self::Mwo3(_) | Self::Mvi(_) | Self::Completions { .. } => return None,
         };
@@ -69,7 +75,7 @@ impl Command {
     }
 }
 
-#[derive(Args, Clone)]
+#[derive(Args)]
 pub struct Opened {
     /// A ROM, a disc image, a folder, or a file from one of them
     pub file: PathBuf,

@@ -1,6 +1,6 @@
 //! `search` and `compare`.
 
-use super::args::{self, Opened};
+use super::args;
 use super::{Done, run_units, terminal};
 use crate::bytes::Result;
 use crate::jobs::search::{Hit, Query, Search};
@@ -36,7 +36,7 @@ pub fn search(args::Search { show, name, text, hex }: &args::Search) -> Result<D
 }
 
 pub fn compare(args::Compare { opened, other, path, other_path, json }: &args::Compare) -> Result<Done> {
-    let (old, new) = (opened.tree()?, Opened { file: other.clone(), ..opened.clone() }.tree()?);
+    let (old, new) = (opened.tree()?, opened.tree_of(other)?);
     old.root().node()?;
     let other_node = new.root().node().and_then(|_| new.get(other_path.as_ref().unwrap_or(path)));
     let found = compare::compare(&*old.get(path)?, &*other_node.map_err(|error| error.elsewhere(other.display()))?)?;

@@ -1,6 +1,7 @@
 //! The command line: a thin face on the tree and the jobs.
 
 mod args;
+mod edit;
 mod extract;
 mod find;
 mod inspect;
@@ -48,6 +49,8 @@ pub fn main() -> ExitCode {
             clap_complete::generate(*shell, &mut <Cli as clap::CommandFactory>::command(), "romlens", &mut script);
             terminal::write(&script).map(|()| Done::Clean)
         }
+        Command::Encode(args) => edit::encode(args),
+        Command::Replace(args) => edit::replace(args),
         Command::Hd6(args) => upstream::hd6::run(args),
         Command::Mwo3(args) => upstream::mwo3::run(args),
         Command::Mvi(args) => upstream::mvi::run(args),

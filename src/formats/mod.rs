@@ -1,5 +1,6 @@
 //! One reader for each file format: bytes in, typed values out. None of them knows the tree.
 
+pub mod bps;
 pub mod disc;
 pub mod dq8;
 pub mod hvq;

@@ -2,6 +2,7 @@
 
 mod animation;
 mod draw;
+mod import;
 mod picture;
 mod png;
 mod region;

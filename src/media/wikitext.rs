@@ -22,13 +22,15 @@ pub fn escape(text: &str) -> String {
     out
 }
 
+/// The words that are safe in a file's title.
+pub fn tidy(words: &str) -> String {
+    let is_safe = |letter: char| letter.is_alphanumeric() || "-,()".contains(letter);
+    words.split(|letter| !is_safe(letter)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
 /// A file's title without its ending. Where words had to change or be cut, a checksum keeps it apart from others.
 pub fn file_stem(words: &str) -> String {
-    let safe: String = words
-        .chars()
-        .map(|letter| if letter.is_alphanumeric() || "-,()".contains(letter) { letter } else { ' ' })
-        .collect();
-    let mut stem = safe.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut stem = tidy(words);
     stem.truncate(stem.floor_char_boundary(200));
     if stem != words {
         let _ = write!(stem, " {:08x}", crc32fast::hash(words.as_bytes()));

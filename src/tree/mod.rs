@@ -37,6 +37,7 @@ pub use describe::{Description, Details, Entry};
 pub use form::Form;
 pub use handle::Handle;
 pub use inputs::{Input, Inputs};
+pub use mario_party::edit;
 pub use node::{Findings, Node, Note};
 pub use options::{OptionSpec, Options};
 

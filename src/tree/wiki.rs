@@ -2,7 +2,7 @@
 
 use super::{Form, Handle, OptionSpec, Options};
 use crate::bytes::{Result, limits};
-use crate::media::wikitext::{escape, file_stem};
+use crate::media::wikitext::{escape, file_stem, tidy};
 
 /// Whether files are named by their paths, or for upload to a wiki.
 pub const NAMES: OptionSpec = OptionSpec::choice("names", "File names", &["path", "wiki"]);
@@ -15,8 +15,8 @@ impl Handle {
 
     /// A MediaWiki-safe name such as `Mario Party 2 (USA) - Western Land (backgrounds 2).png`.
     fn wiki_name(&self, form: Form) -> String {
-        let (title, place) = (self.source().title, self.path().replace('/', " "));
-        let words = match self.entry().label {
+        let (title, place) = (tidy(&self.source().title), self.path().replace('/', " "));
+        let words = match self.entry().label.map(|label| tidy(&label)) {
             _ if place.is_empty() => title,
             Some(label) => format!("{title} - {label} ({place})"),
             None => format!("{title} - {place}"),

@@ -1,5 +1,6 @@
 //! The WebAssembly face. A worker holds one [`Document`], and calls it for the JavaScript API.
 
+mod edit;
 mod extraction;
 mod find;
 mod host;

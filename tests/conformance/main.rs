@@ -5,6 +5,7 @@ mod disc_assets;
 mod discs;
 mod hvq;
 mod properties;
+mod robustness;
 mod roms;
 mod support;
 

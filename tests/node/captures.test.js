@@ -145,7 +145,6 @@ for (const [name, expected] of cases(/^(dumps|traces)/)) {
         .filter((row) => row[4].startsWith(`path ${path},`))
         .reduce((sum, row) => sum + Number(row[4].split(" ")[2]), 0);
     if (expected.transfer_bytes_by_path) assert.deepEqual([0, 1, 2, 3].map(bytes), expected.transfer_bytes_by_path);
-    if (expected.draws?.length) assert.ok((await lens.list("textures")).length > 1);
   });
 }
 
@@ -164,4 +163,16 @@ it("draws video memory for any base, width and format", async (t) => {
 it("compares two captures down to their rows", () => {
   const { text: stdout } = romlens("compare", at("dumps/v8.gs.xz"), at("dumps/v9-every-format.gs.zst"), "registers");
   assert.match(String(stdout), /^changed registers\n +row \d+: PRMODECONT/);
+});
+
+it("shows each texture as it was at its draw", async (t) => {
+  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
+  const draw = Buffer.alloc(312);
+  draw[128 + 28] = draw[242] = 1;
+  const use = (colour) => [words(8, 24, 0, 0, 1, 0, 0, colour), words(0, 312), draw];
+  const head = [Buffer.from("RTSG"), words(1, 312, 36, 120, 112, 1 << 22), Buffer.alloc(1 << 22)];
+  const lens = await open(Buffer.concat([...head, ...[0x11, 0x2200, 0x11].flatMap(use)]));
+  t.after(() => lens.close());
+  const colours = await Promise.all((await lens.list("textures")).map(async ({ path }) => [...(await lens.picture(path)).data]));
+  assert.deepEqual(colours, [[0x11, 0, 0, 255], [0, 0x22, 0, 255]]);
 });

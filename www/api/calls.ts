@@ -1,5 +1,14 @@
 // Everything that a worker does. It holds one document.
-import { Document, Extraction, type HostFile, initSync, type Origin, type Plan } from "../../build/core/romlens.js";
+import {
+  Document,
+  Edited,
+  Encoding,
+  Extraction,
+  type HostFile,
+  initSync,
+  type Origin,
+  type Plan,
+} from "../../build/core/romlens.js";
 import { toFault } from "./error.js";
 import { movable, type Reply, type Request, type SharedFile, type SharedInputs } from "./protocol.js";
 import type { Fault } from "./types.js";
@@ -18,6 +27,28 @@ type Direct = Omit<Document, "free" | "compare" | "difference" | typeof Symbol.d
 
 /** The content of an item that another worker made. */
 export type Made = { bytes: Uint8Array } | { fault: Fault };
+
+/** A picture to encode: in place of the node at `path`, or else as a loose directory. */
+export type Recipe = { png: Uint8Array; bytesPerTile: number | undefined; path?: string; isMps?: boolean };
+
+/** Runs `work`, and then frees an object of the core. */
+function using<O extends { free(): void }, T>(object: O, work: (object: O) => T): T {
+  try {
+    return work(object);
+  } finally {
+    object.free();
+  }
+}
+
+function joined(parts: Uint8Array[]): Uint8Array {
+  const all = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    all.set(part, at);
+    at += part.length;
+  }
+  return all;
+}
 
 /** One reply carries about this much of an extraction. */
 const BATCH_BYTES = 4 << 20;
@@ -46,14 +77,9 @@ function ownCalls(host: Host) {
       beside: () => (beside ??= inputs.files.slice(0, 1).flatMap(host.beside).map(adopt)),
     });
   };
-  function withOther<T>(inputs: SharedInputs, work: (own: Document, other: Document) => T): T {
-    const other = documentOf(inputs);
-    try {
-      return work(state.document as Document, other);
-    } finally {
-      other.free();
-    }
-  }
+  const own = () => state.document as Document;
+  const encoding = ({ png, bytesPerTile, path, isMps = false }: Recipe) =>
+    path === undefined ? Encoding.loose(png, isMps, bytesPerTile) : Encoding.replacing(own(), path, png, bytesPerTile);
 
   const calls = {
     start(module: WebAssembly.Module) {
@@ -65,10 +91,21 @@ function ownCalls(host: Host) {
     },
 
     compare: (path: string, inputs: SharedInputs, otherPath: string) =>
-      withOther(inputs, (own, other) => own.compare(path, other, otherPath)),
+      using(documentOf(inputs), (other) => own().compare(path, other, otherPath)),
 
     difference: (path: string, inputs: SharedInputs, otherPath: string) =>
-      withOther(inputs, (own, other) => own.difference(path, other, otherPath)),
+      using(documentOf(inputs), (other) => own().difference(path, other, otherPath)),
+
+    analyse: (recipe: Recipe, part: number, parts: number) =>
+      using(encoding(recipe), (job) => job.analyse(part, parts)),
+
+    directory: (recipe: Recipe, parts: Uint8Array[]) => using(encoding(recipe), (job) => job.directory(joined(parts))),
+
+    replace: (jobs: [Recipe, Uint8Array[]][]) =>
+      using(new Edited(own()), (rom) => ({
+        outcomes: jobs.map(([recipe, parts]) => using(encoding(recipe), (job) => rom.apply(job, joined(parts)))),
+        ...rom.files(),
+      })),
 
     beginExtraction(id: number, plan: Plan, set: Record<string, string>, zip: boolean, manifest: boolean) {
       extractions.set(id, new Extraction(state.document as Document, plan, set, zip, manifest));

@@ -1,5 +1,6 @@
 // The package's entry point in a browser.
 import { browser, hosting } from "./browser.js";
+import { encoder } from "./editing.js";
 import { RomlensError } from "./error.js";
 import { type Files, shareInputs } from "./inputs.js";
 import { Lens } from "./lens.js";
@@ -36,3 +37,6 @@ export function preload({ wasm }: { wasm?: string | URL } = {}): Promise<void> {
   if (wasm) hosting.wasm = new URL(wasm, location.href);
   return launcher.preload();
 }
+
+/** Encodes a PNG that is made of whole 64×48 tiles as one background directory. */
+export const encode = encoder(open);

@@ -1,4 +1,5 @@
 import type { Piece } from "../../build/core/romlens.js";
+import { type EditedRom, type Replacement, replace } from "./editing.js";
 import { RomlensError } from "./error.js";
 import { byteStream, type Packaging, pieces, settings, WHOLE_BYTES } from "./extraction.js";
 import { writeInto } from "./folder.js";
@@ -202,7 +203,12 @@ export class Lens {
   private async *pieces(path: string, packaging: Packaging, options: ExtractOptions): AsyncGenerator<Piece> {
     const { as: form = "raw", signal, only } = options;
     const found = (await collect(this.gather(path, form, { signal, only }))).flat();
-    yield* pieces(this.pool, await this.pool.call("plan", [path, form, found, settings(options)], { signal }), packaging, options);
+    yield* pieces(
+      this.pool,
+      await this.pool.call("plan", [path, form, found, settings(options)], { signal }),
+      packaging,
+      options,
+    );
   }
 
   /** A ZIP archive of the first node on each branch below `path` that has the form. */
@@ -261,6 +267,12 @@ export class Lens {
     { start = 0, length = Number.MAX_SAFE_INTEGER, signal }: Partial<Span> & Cancellable = {},
   ): Promise<Record<string, string>> {
     return Object.fromEntries(await this.pool.call("hashes", [path, start, length], { signal }));
+  }
+
+  /** Makes a copy of a Mario Party ROM in which pictures are replaced. The opened file is not changed. */
+  async replace(replacements: Replacement[], { signal }: Cancellable = {}): Promise<EditedRom> {
+    if (replacements.length === 0) throw new RomlensError({ kind: "usage", message: "there is nothing to replace" });
+    return replace(this.pool, replacements, { signal });
   }
 
   /** Ends the workers and gives back their memory. Calls that are under way reject. */

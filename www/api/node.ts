@@ -3,6 +3,7 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { Worker } from "node:worker_threads";
+import { encoder } from "./editing.js";
 import { RomlensError } from "./error.js";
 import type * as browser from "./index.js";
 import { type Files, shareInputs } from "./inputs.js";
@@ -63,3 +64,5 @@ export const open: typeof browser.open = async (input, options = {}) =>
   Lens.open(launcher, await shareInputs(files, input, options), options);
 
 export const preload: typeof browser.preload = () => launcher.preload();
+
+export const encode: typeof browser.encode = encoder(open);

@@ -13,7 +13,7 @@ declare global {
     "rom-lens": RomLens;
   }
   interface GlobalEventHandlersEventMap {
- "romlens-open": CustomEvent<{ input: Input }>;
+    "romlens-open": CustomEvent<{ input: Input }>;
     "romlens-select": CustomEvent<SelectDetail>;
   }
 }

@@ -153,6 +153,7 @@ export class RomLens extends LitElement {
       saveLarge: (stream, name) => (this.saveLarge ?? saveThroughStorage)(stream, name),
       select: (span, show) => this.renderRoot.querySelector<Inspector>("romlens-inspector")?.select(span, show),
       supply: (fault) => this.askFor((files) => this.supply(fault, files)),
+      replace: () => this.showPanel("Replace"),
       run: this.tasks.run,
     };
   }

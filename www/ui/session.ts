@@ -19,6 +19,8 @@ export interface Session {
   select(span: Span | undefined, show?: boolean): void;
   /** Takes a download that is too large for memory. */
   saveLarge: SaveLarge;
+  /** Opens the dialog that replaces the current node's picture. */
+  replace?(): void;
   /** Asks the user for the file or key that a fault needs. */
   supply(fault: Fault): void;
   /** Runs long work with a progress bar and a Cancel button. What it gives back is shown when it ends. */

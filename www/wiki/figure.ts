@@ -53,13 +53,15 @@ class Figure extends LitElement {
     Object.assign(this, { shown: undefined, message: "Reading…" });
     try {
       const lens = await chosen;
-      if (!isGame(lens, this.game)) throw new Error(`This figure is from ${this.game}, but your file is ${lens.root.label ?? lens.root.name}.`);
+      if (!isGame(lens, this.game))
+        throw new Error(`This figure is from ${this.game}, but your file is ${lens.root.label ?? lens.root.name}.`);
       const description = await lens.describe(path);
       const picture = description.picture && (await lens.picture(path));
       const supply = () => this.tasks.tell("Choose that file together with the game's, or use the inspector.", true);
       const go: Session["go"] = (place) => place.address === undefined && this.show(place.path);
       const session = { lens, go, supply, select() {}, saveLarge: saveThroughStorage, run: this.tasks.run };
-      if (chosen === choice.lens) Object.assign(this, { shown: { session, description, picture }, message: description.error?.message ?? "" });
+      if (chosen === choice.lens)
+        Object.assign(this, { shown: { session, description, picture }, message: description.error?.message ?? "" });
     } catch (error) {
       if (chosen === choice.lens) this.message = (error as Error).message;
     }

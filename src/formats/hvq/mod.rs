@@ -20,6 +20,7 @@ macro_rules! unrolled {
 mod bits;
 mod blocks;
 mod colour;
+mod encode;
 mod geometry;
 mod huffman;
 mod hvq2;
@@ -28,6 +29,7 @@ mod nest;
 mod planes;
 mod symbols;
 
+pub use encode::{Encoded, Encoder, Variant};
 pub use geometry::Geometry;
 pub use hvq2::Hvq2Header;
 pub use mps::{MpsCodebook, MpsHeader, MpsSections};

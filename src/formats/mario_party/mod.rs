@@ -17,3 +17,4 @@ mod structure;
 
 pub use release::{Game, Release};
 pub use rom::{Rom, Section, Text};
+pub mod writing;

@@ -3,6 +3,7 @@
 mod background;
 mod board;
 mod board_drawing;
+pub mod edit;
 mod files;
 mod frames;
 mod pictures;

@@ -125,7 +125,7 @@ impl Node for Pictures {
     }
 
     fn label(&self) -> Option<String> {
-        self.only().and(self.images[0].0.clone())
+        self.only().and_then(|_| self.images[0].0.clone())
     }
 
     fn fault(&self) -> Option<Error> {
