@@ -8,7 +8,8 @@ const found = browsers();
 await import("./build.js");
 
 const lint = ["cargo", "clippy", "--locked", "--all-targets"];
-for (const crate of ["Cargo.toml", "fuzz/Cargo.toml"]) run(["cargo", "fmt", "--check", "--manifest-path", crate], webRust());
+for (const crate of ["Cargo.toml", "fuzz/Cargo.toml"])
+  run(["cargo", "fmt", "--check", "--manifest-path", crate], webRust());
 run([...lint, "--", "--deny", "warnings"], webRust());
 run([...lint, "--target", WASM, "--", "--deny", "warnings"], webRust());
 run(["node", "node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings", "--colors=off"]);

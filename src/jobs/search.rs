@@ -150,6 +150,9 @@ impl Search {
             );
             return children().take_while(|_| deep).for_each(|child| self.visit(&child, true, None, hits));
         }
+        if deep && handle.node().is_ok_and(|node| node.is_listed_elsewhere()) {
+            return;
+        }
         let lines = if deep { self.lines(handle) } else { Vec::new() };
         let mut own = None;
         // The bytes of a disc or a large archive are searched as its files.

@@ -198,6 +198,12 @@ impl Handle {
         Err(Error::new(ErrorKind::NotFound, message).in_node(&path::join(&self.path, part)))
     }
 
+    /// Whether the parent also lists this name, in its own case or all in the other.
+    pub(super) fn has_sibling(&self, name: &str) -> bool {
+        let stored = |name: &str| self.siblings.by_part.contains_key(&path::escape(name));
+        stored(name) || stored(&name.to_lowercase()) || stored(&name.to_uppercase())
+    }
+
     fn beside(&self, wanted: impl Fn(&str) -> bool) -> Vec<(String, Result<Data>)> {
         let beside = self.inputs.beside.as_ref().filter(|_| self.depth == 0).map(|list| list()).unwrap_or_default();
         let on_disk = beside.iter().filter(|input| input.name != self.name() && wanted(&input.name));

@@ -30,6 +30,11 @@ pub trait Node: Send + Sync {
         None
     }
 
+    /// Whether its bytes are the members of another node, so that a search from above need not read them twice.
+    fn is_listed_elsewhere(&self) -> bool {
+        false
+    }
+
     /// Whether [`children`](Self::children) is worth calling.
     fn has_children(&self) -> bool {
         false

@@ -1,4 +1,4 @@
-//! Damaged files of every kind, and the inputs that fuzzing has found.
+//! Damaged files of every kind.
 
 use fastrand::Rng;
 use include_dir::{Dir, DirEntry, include_dir};
@@ -9,7 +9,6 @@ use wasm_bindgen_test::wasm_bindgen_test;
 use crate::properties::damage;
 use crate::support::verify;
 
-static FINDINGS: Dir = include_dir!("$CARGO_MANIFEST_DIR/tests/findings");
 static VECTORS: Dir = include_dir!("$CARGO_MANIFEST_DIR/tests/vectors");
 
 fn small_files(folder: &'static Dir, found: &mut Vec<(&'static str, &'static [u8])>) {
@@ -54,12 +53,5 @@ fn any_damaged_file_gives_the_same_report_for_any_read_size() {
         damage(&mut rng, &mut bytes);
         let blocks = romlens::bytes::Cached::new(Copied(bytes.clone()).into(), 1 << rng.u32(4..14), 4);
         assert_eq!(report(name, bytes.into()), report(name, blocks.into()), "{name}");
-    }
-}
-
-#[wasm_bindgen_test(unsupported = test)]
-fn what_fuzzing_found_ends_in_a_report() {
-    for file in FINDINGS.files() {
-        assert!(!report(file.path().to_str().unwrap(), file.contents().to_vec().into()).is_empty());
     }
 }

@@ -173,6 +173,28 @@ it("shows each texture as it was at its draw", async (t) => {
   const head = [Buffer.from("RTSG"), words(1, 312, 36, 120, 112, 1 << 22), Buffer.alloc(1 << 22)];
   const lens = await open(Buffer.concat([...head, ...[0x11, 0x2200, 0x11].flatMap(use)]));
   t.after(() => lens.close());
-  const colours = await Promise.all((await lens.list("textures")).map(async ({ path }) => [...(await lens.picture(path)).data]));
-  assert.deepEqual(colours, [[0x11, 0, 0, 255], [0, 0x22, 0, 255]]);
+  const colours = await Promise.all(
+    (await lens.list("textures")).map(async ({ path }) => [...(await lens.picture(path)).data]),
+  );
+  assert.deepEqual(colours, [
+    [0x11, 0, 0, 255],
+    [0, 0x22, 0, 255],
+  ]);
+});
+
+it("says how far it has come in a large compressed capture", async () => {
+  const head = Buffer.concat([Buffer.from("RTSG"), Buffer.from(Uint32Array.of(1, 312, 36, 120, 112, 1 << 22).buffer)]);
+  const block = (kind, size, body) =>
+    Buffer.concat([Buffer.from(Uint32Array.of((size << 3) | kind).buffer, 0, 3), body]);
+  const stretch = Buffer.concat([block(0, 512, Buffer.alloc(512)), block(2, 1 << 17, Buffer.alloc(1))]);
+  const frame = [
+    Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x58]),
+    block(0, 28, head),
+    ...Array(5000).fill(stretch),
+    block(1, 0, Buffer.alloc(0)),
+  ];
+  const seen = [];
+  const lens = await open(Buffer.concat(frame), { onProgress: ({ done, total }) => seen.push(done / total) });
+  await lens.close();
+  assert.ok(seen.length > 0 && seen.every((part) => part > 0 && part <= 1), seen.join());
 });

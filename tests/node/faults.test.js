@@ -52,7 +52,11 @@ it("gives the same results for any number of workers", async () => {
   const results = [];
   for (const workers of [1, 3]) {
     const lens = await open(rom("mp2-damaged.z64"), { workers });
-    results.push([await lens.verify(), await lens.search({ text: "HVQ" }), await bytesOf(lens.extract("files", { as: "png" }))]);
+    results.push([
+      await lens.verify(),
+      await lens.search({ text: "HVQ" }),
+      await bytesOf(lens.extract("files", { as: "png" })),
+    ]);
     await lens.close();
   }
   assert.ok(results[0][1].length > 0);
@@ -61,7 +65,10 @@ it("gives the same results for any number of workers", async () => {
 
 it("refuses a compressed capture that unpacks past the limit", () => {
   const run = Buffer.from([2, 0, 16, 0]);
-  const frame = Buffer.concat([Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x58]), Buffer.alloc(4 * 8000, run), Buffer.from([1, 0, 0])]);
+  const frame = Buffer.concat([
+    Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x58]),
+    Buffer.alloc(4 * 8000, run),
+    Buffer.from([1, 0, 0]),
+  ]);
   assert.match(romlens("ls", scratchFile("bomb.gs.zst", frame)).errors, /unpack it first/);
 });
-

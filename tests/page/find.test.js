@@ -12,6 +12,7 @@ inEachBrowser(({ visit }) => {
     await tab.click("#search");
     await (await tab.find("romlens-search select")).select("hex");
     await tab.type("romlens-search input", "54 49 ?? 32\n");
+    await tab.find("romlens-search .verdict", "14 hits");
     await tab.click("romlens-search .link", "robin.chr/skin.img/face");
     await tab.find("romlens-details h2", "face");
     await tab.find(".readings", "84");

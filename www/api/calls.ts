@@ -10,7 +10,7 @@ import {
   type Plan,
 } from "../../build/core/romlens.js";
 import { toFault } from "./error.js";
-import { movable, type Reply, type Request, type SharedFile, type SharedInputs } from "./protocol.js";
+import { movable, type Reading, type Reply, type Request, type SharedFile, type SharedInputs } from "./protocol.js";
 import type { Fault } from "./types.js";
 
 /** How a platform reads files. */
@@ -53,13 +53,20 @@ function joined(parts: Uint8Array[]): Uint8Array {
 /** One reply carries about this much of an extraction. */
 const BATCH_BYTES = 4 << 20;
 const BATCH_ITEMS = 256;
+/** How often a slow opening says how far it has read. */
+const REPORT_MS = 150;
 
-function ownCalls(host: Host) {
+function ownCalls(host: Host, onRead: (done: number, total: number) => void) {
   const files: HostFile[] = [];
   const extractions = new Map<number, Extraction>();
   const state: { document?: Document } = {};
   const adopt = (shared: SharedFile) => {
     const file = host.file(shared, files.length);
+    const read = file.read.bind(file);
+    file.read = (offset, out) => {
+      onRead(offset, file.size);
+      return read(offset, out);
+    };
     files.push(file);
     return file;
   };
@@ -140,9 +147,15 @@ export type Calls = Direct & ReturnType<typeof ownCalls>["calls"];
 const transferOf = (value: unknown) => (Array.isArray(value) ? [] : movable(value));
 
 /** Gives the function that answers requests. */
-export function answerer(host: Host, reply: (reply: Reply, transfer: ArrayBuffer[]) => void) {
-  const { calls, state } = ownCalls(host);
+export function answerer(host: Host, reply: (reply: Reply | Reading, transfer: ArrayBuffer[]) => void) {
+  let nextReport = 0;
+  const { calls, state } = ownCalls(host, (done, total) => {
+    if (nextReport === 0 || performance.now() < nextReport) return;
+    nextReport = performance.now() + REPORT_MS;
+    reply({ reading: { done, total } }, []);
+  });
   return async ({ method, args }: Request): Promise<void> => {
+    nextReport = method === "overview" ? performance.now() + REPORT_MS : 0;
     try {
       const owner = (method in calls ? calls : state.document) as unknown as Record<
         string,

@@ -78,7 +78,7 @@ export class Lens {
   static async open(launcher: Launcher, inputs: SharedInputs, options: OpenOptions): Promise<Lens> {
     const pool = new Pool(launcher, inputs, Math.max(1, options.workers ?? launcher.size));
     try {
-      const { root, home, opened, sequential } = await pool.call("overview", []);
+      const { root, home, opened, sequential } = await pool.call("overview", [], { onReading: options.onProgress });
       if (root.error && !opened && !options.lenient) throw new RomlensError(root.error, root.name);
       pool.name = root.name;
       if (sequential) pool.size = 1;

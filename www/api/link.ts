@@ -1,17 +1,21 @@
 import type { Args, Method, Platform, Reply, Thread } from "./protocol.js";
 
+import type { Progress } from "./types.js";
+
 const STOPPED: Reply = { fault: { kind: "usage", message: "the file was closed" }, fatal: true };
 
 /** One worker with the core loaded. It answers requests in order. */
 export class WorkerLink {
   /** The reply to loading the core. */
   readonly ready: Promise<Reply>;
+  onProgress: ((progress: Progress) => void) | undefined;
   private readonly thread: Thread;
   private readonly waiting: ((reply: Reply) => void)[] = [];
   private death: Reply | undefined;
 
   constructor(platform: Platform, module: WebAssembly.Module) {
     this.thread = platform.spawn((reply) => {
+      if ("reading" in reply) return this.onProgress?.(reply.reading);
       if ("fatal" in reply && reply.fatal) return this.stop(reply);
       this.waiting.shift()?.(reply);
       this.thread.hold(this.waiting.length > 0);

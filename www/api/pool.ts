@@ -4,6 +4,8 @@ import { type Args, type Method, movable, type Reply, type Returned, type Shared
 
 export interface CallOptions {
   signal?: AbortSignal | undefined;
+  /** Told how far a slow call has read into the file. */
+  onReading?: WorkerLink["onProgress"];
   /** Let every other call go first. */
   background?: boolean;
   /** Run on this worker, which holds state for the caller. */
@@ -101,6 +103,7 @@ export class Pool {
       timer = setTimeout(() => this.pins.get(link) || this.size === 1 || link.stop(), PATIENCE_MS);
     };
     task.signal?.addEventListener("abort", giveUp);
+    link.onProgress = task.onReading;
     await link.send(task.method, task.args, task.on ? movable(task.args.at(-1), 1) : []).then(task.finish, task.fail);
     task.signal?.removeEventListener("abort", giveUp);
     clearTimeout(timer);

@@ -28,6 +28,9 @@ export interface Request {
 /** After a `fatal` fault the worker's memory cannot be trusted. */
 export type Reply = { value: unknown } | { fault: Fault; fatal: boolean };
 
+/** How far a call has read into a file. Any number of these may come before its reply. */
+export type Reading = { reading: { done: number; total: number } };
+
 /** A worker, seen from outside. */
 export interface Thread {
   post(request: Request, transfer: ArrayBuffer[]): void;
@@ -40,7 +43,7 @@ export interface Thread {
 export interface Platform {
   cores: number;
   compile(): Promise<WebAssembly.Module>;
-  spawn(onReply: (reply: Reply) => void): Thread;
+  spawn(onReply: (reply: Reply | Reading) => void): Thread;
 }
 
 /** The buffers in a message that can be moved rather than copied. They lie at most three levels down. */

@@ -39,6 +39,8 @@ export interface OpenOptions {
   key?: FileInput | undefined;
   /** Also open a file that is not recognised, so that its bytes can be read. */
   lenient?: boolean;
+  /** Told how much of a compressed capture has been read, if opening it takes long. */
+  onProgress?: (progress: Progress) => void;
   /** The most workers to use. By default one for each core, up to four. */
   workers?: number;
 }

@@ -48,6 +48,7 @@ export class ComparePanel extends Part {
 
   private line(change: Change): TemplateResult {
     const { session, shown } = this;
+    const [first, ...others] = change.details;
     const name = change.path || session.lens.root.name;
     const pictures =
       shown?.change === change
@@ -55,7 +56,7 @@ export class ComparePanel extends Part {
         : html`<button @click=${() => this.show(change).catch((error) => this.fail(error))}>Show the pictures</button>`;
     return html`<li data-change=${change.change}><div>
       <p><b>${sentence(change.change)}</b> ${change.change === "added" ? name : link(session, { path: change.path, offset: change.picture ? undefined : change.offset }, name)}</p>
-      ${change.details.map((detail) => html`<p class="label">${detail}</p>`)}${change.picture ? pictures : nothing}
+      ${first && html`<details class="label"><summary>${first}</summary>${others.map((detail) => html`<p>${detail}</p>`)}</details>`}${change.picture ? pictures : nothing}
     </div></li>`;
   }
 

@@ -1,7 +1,16 @@
 import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
 import { property, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import { type Fault, type FileInput, type Input, type Lens, type OpenOptions, open, preload } from "../api/index.js";
+import {
+  type Fault,
+  type FileInput,
+  type Input,
+  type Lens,
+  type OpenOptions,
+  open,
+  type Progress,
+  preload,
+} from "../api/index.js";
 import "./compare.js";
 import type { ComparePanel } from "./compare.js";
 import "./search.js";
@@ -78,7 +87,11 @@ export class RomLens extends LitElement {
       problem: undefined,
     });
     try {
-      const lens = await open(files, { ...options, lenient: true });
+      const name = this.opening;
+      const onProgress = ({ done, total }: Progress) => {
+        if (attempt === this.attempts) this.opening = `${name} (${Math.floor((100 * done) / total)}%)`;
+      };
+      const lens = await open(files, { ...options, lenient: true, onProgress });
       const place = await this.firstPlace(lens, keepsPlace);
       if (attempt !== this.attempts) return lens.close();
       this.close();

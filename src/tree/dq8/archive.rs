@@ -10,7 +10,25 @@ use crate::tree::handle::stem;
 use crate::tree::recognise::{Candidate, Recognised, found};
 use crate::tree::{Child, Details, Findings, Handle, Node, folder};
 
+/// A DAT beside its index. It starts with its first member, which it must not be taken for.
+struct Members;
+
+impl Node for Members {
+    fn kind(&self) -> &'static str {
+        "file"
+    }
+
+    fn is_listed_elsewhere(&self) -> bool {
+        true
+    }
+}
+
 pub fn recognise(file: &Candidate) -> Recognised {
+    let index_name = || format!("{}.HD6", stem(file.handle.name()));
+    let is_inner_dat = !file.handle.path().is_empty() && file.handle.ending() == ".dat";
+    if is_inner_dat && file.handle.has_sibling(&index_name()) {
+        return found(Members);
+    }
     if !file.head.starts_with(hd6::SIGNATURE) && file.handle.ending() != ".hd6" {
         return Ok(None);
     }

@@ -78,10 +78,6 @@ pub fn shared_nest(picture: &Picture) -> [u8; NEST_VALUES] {
     values.map(|value| ((value - least) * 16 / (most - least + 1)) as u8 * 16)
 }
 
-fn take(rest: &mut Samples, unit: &Samples, gain: i16) {
-    rest.iter_mut().zip(unit).for_each(|(rest, unit)| *rest -= f32::from(gain) * unit);
-}
-
 impl Candidates {
     /// Matching pursuit, in which all the gains are fitted again after each new vector.
     fn search(&mut self, book: &Book, safe: &RangeInclusive<i16>, price: f32) {
@@ -95,18 +91,14 @@ impl Candidates {
             if dot(&rest, &rest) < 1.1 * price * VECTOR_BITS {
                 break;
             }
-            // The new vector, and then a second choice of the first one, now that the others are known.
-            for slot in [count - 1, 0].into_iter().take(count) {
-                take(&mut rest, &units[slot], -vectors[slot].1);
-                vectors[slot] = (book.nearest(&rest), 0);
-                units[slot] = book.unit(vectors[slot].0);
-                for n in (0..count).cycle().skip(slot).take(3 * count - 2) {
-                    let (unit, gain) = (&units[n], &mut vectors[n].1);
-                    let along = dot(&rest, unit) / dot(unit, unit).max(1e-6);
-                    let change = ((along + 0.5_f32.copysign(along)) as i16).clamp(-511 - *gain, 511 - *gain);
-                    *gain += change;
-                    take(&mut rest, unit, change);
-                }
+            vectors[count - 1].0 = book.nearest(&rest);
+            units[count - 1] = book.unit(vectors[count - 1].0);
+            for n in (0..count).rev().cycle().take(3 * count - 2) {
+                let (unit, gain) = (&units[n], &mut vectors[n].1);
+                let along = dot(&rest, unit) / dot(unit, unit).max(1e-6);
+                let change = ((along + 0.5_f32.copysign(along)) as i16).clamp(-511 - *gain, 511 - *gain);
+                *gain += change;
+                rest.iter_mut().zip(unit).for_each(|(rest, unit)| *rest -= f32::from(change) * unit);
             }
             let (words, scales) = (&mut self.words[stored(count)], &mut self.scales[stored(count)]);
             book.store(&vectors[..count], words, scales);
@@ -155,7 +147,7 @@ impl Encoder {
             });
         }
         // Luma makes up for what chroma gets wrong, so chroma is coded first. The nest of HVQ 2.0 comes from luma,
-        // though, so luma's DC values are fixed before that, from chroma as it would be with no vectors.
+        // though, so luma's DC values are fixed before that, from exact chroma.
         let set_luma = |blocks: &mut [Candidates], chroma: &[Vec<[i16; 16]>; 2]| {
             self.set_plane(&mut blocks[planes[0].blocks.clone()], planes[0].across, |x, y| {
                 let (column, row) = (x / 2, y / rows);
@@ -165,9 +157,9 @@ impl Encoder {
                 (pixel(x, y).iter().sum::<f32>() - ((113.0 - 22.0) * u + (90.0 - 46.0) * v) / 64.0) / 3.0
             });
         };
-        let level = |block: &Candidates| [i16::from(block.dc); 16];
-        let plain = [1, 2].map(|n| blocks[planes[n].blocks.clone()].iter().map(level).collect());
-        set_luma(&mut blocks, &plain);
+        let exact = |block: &Candidates| block.target.map(i16::from);
+        let ideal = [1, 2].map(|n| blocks[planes[n].blocks.clone()].iter().map(exact).collect());
+        set_luma(&mut blocks, &ideal);
         let fixed: Vec<_> = blocks.iter().map(|block| block.dc).collect();
         let own;
         let book = match &self.shared {
@@ -198,7 +190,7 @@ impl Encoder {
         });
         set_luma(&mut blocks, &chroma);
         for (block, dc) in blocks[planes[0].blocks.clone()].iter_mut().zip(fixed) {
-            block.dc = dc;
+            block.dc = if self.shared.is_some() { block.dc } else { dc };
             block.search(book, &SAFE[0], self.price);
         }
         blocks
