@@ -11,6 +11,11 @@ pub struct Limit {
 }
 
 impl Limit {
+    /// The same limit with a higher amount.
+    pub fn raised_to(self, most: u64) -> Self {
+        Self { most, ..self }
+    }
+
     /// Passes `amount` through, or refuses it. Call this before allocating.
     pub fn check(self, amount: u64) -> Result<usize> {
         if amount <= self.most { Ok(amount as usize) } else { Err(self.refuse(amount)) }
@@ -36,5 +41,5 @@ pub const ENTRIES: Limit = Limit { most: 1 << 19, what: "entries in one containe
 pub const PROBES: Limit = Limit { most: 1 << 25, what: "probes in the search for a section" };
 /// The content of an xz or Zstandard stream, which is held in memory.
 pub const UNPACKED: Limit = Limit { most: 768 << 20, what: "bytes in a compressed capture (unpack it first)" };
-/// The work that a capture can ask for, for each MiB of it.
-pub const REPLAYED_PIXELS: Limit = Limit { most: 1 << 25, what: "pixels replayed for each MiB of a capture" };
+/// The work that a capture can ask for, for each MiB of its file, beyond two pixels for each byte that it holds.
+pub const REPLAYED_PIXELS: Limit = Limit { most: 1 << 25, what: "pixels replayed for a capture of this size" };

@@ -97,7 +97,7 @@ impl Search {
     /// The hits in one unit.
     pub fn run(&self, tree: &Tree, unit: &Unit) -> Result<Vec<Hit>> {
         let mut hits = Vec::new();
-        self.visit(&*tree.get(&unit.path)?, unit.deep, None, &mut hits);
+        self.visit(&*tree.get(&unit.path)?, unit.deep, &mut Vec::new(), &mut hits);
         Ok(hits)
     }
 
@@ -136,9 +136,9 @@ impl Search {
             .collect()
     }
 
-    /// `outer` is the nearest scanned bytes above, with the matches in them. A node that is a part of those bytes is
+    /// `outer` has the scanned bytes of the nodes above, with the matches in them. A node that is a part of those bytes is
     /// not read again: it takes its matches out of the list, so that each is reported once, in the innermost node.
-    fn visit(&self, handle: &Handle, deep: bool, mut outer: Option<(&Data, &mut Vec<u64>)>, hits: &mut Vec<Hit>) {
+    fn visit(&self, handle: &Handle, deep: bool, outer: &mut Vec<(Data, Vec<u64>)>, hits: &mut Vec<Hit>) {
         let hit = || Hit { path: handle.path().to_owned(), ..Hit::default() };
         let children = || below(handle).filter(|child| child.invites(Form::Raw));
         if let Query::Name(pattern) = &self.query {
@@ -148,23 +148,25 @@ impl Search {
                 (glob(pattern, name) || label.iter().any(|label| glob(pattern, label)))
                     .then(|| Hit { text: label, ..hit() }),
             );
-            return children().take_while(|_| deep).for_each(|child| self.visit(&child, true, None, hits));
+            return children().take_while(|_| deep).for_each(|child| self.visit(&child, true, outer, hits));
         }
         if deep && handle.node().is_ok_and(|node| node.is_listed_elsewhere()) {
             return;
         }
         let lines = if deep { self.lines(handle) } else { Vec::new() };
-        let mut own = None;
+        let above = outer.len();
         // The bytes of a disc or a large archive are searched as its files.
         match handle.has_bytes().then(|| handle.bytes()) {
             Some(Ok(data)) if deep || data.len() <= limits::IN_MEMORY.most || children().next().is_none() => {
-                let inherited = outer.as_mut().filter(|(_, found)| found.len() <= MOST).and_then(|(bytes, found)| {
-                    let start = data.place_in(bytes)?;
-                    let inside = |at: &mut u64| *at >= start && *at + self.pattern.len() as u64 <= start + data.len();
-                    Some(found.extract_if(.., inside).map(|at| at - start).collect())
-                });
+                let inherited =
+                    outer.iter_mut().rev().filter(|(_, found)| found.len() <= MOST).find_map(|(bytes, found)| {
+                        let start = data.place_in(bytes)?;
+                        let inside =
+                            |at: &mut u64| *at >= start && *at + self.pattern.len() as u64 <= start + data.len();
+                        Some(found.extract_if(.., inside).map(|at| at - start).collect())
+                    });
                 match inherited.map_or_else(|| self.scan(&data), Ok) {
-                    Ok(found) => own = Some((data, found)),
+                    Ok(found) => outer.push((data, found)),
                     Err(error) => hits.push(Hit { error: Some(error), ..hit() }),
                 }
             }
@@ -173,16 +175,10 @@ impl Search {
         }
         let (first, mut elsewhere) = (hits.len(), Vec::new());
         // Later units report what is below a shallow one. It looks there only to give up the matches that are theirs.
-        if deep || own.as_ref().is_some_and(|(_, found)| !found.is_empty()) {
-            for child in children() {
-                let above = own
-                    .as_mut()
-                    .map(|(data, found)| (&*data, found))
-                    .or(outer.as_mut().map(|(data, found)| (*data, &mut **found)));
-                self.visit(&child, true, above, if deep { hits } else { &mut elsewhere });
-            }
+        if deep || outer.iter().any(|(_, found)| !found.is_empty()) {
+            children().for_each(|child| self.visit(&child, true, outer, if deep { hits } else { &mut elsewhere }));
         }
-        let found = own.map(|(_, found)| found).unwrap_or_default();
+        let found = outer.drain(above..).next().map(|(_, found)| found).unwrap_or_default();
         let more = (found.len() > MOST)
             .then(|| Error::new(crate::ErrorKind::Limit, format!("only the first {MOST} matches are listed")));
         let decoded = lines

@@ -72,3 +72,14 @@ it("refuses a compressed capture that unpacks past the limit", () => {
   ]);
   assert.match(romlens("ls", scratchFile("bomb.gs.zst", frame)).errors, /unpack it first/);
 });
+
+it("refuses a small dump that asks for billions of copied pixels", () => {
+  const quadword = (low, high) => Buffer.from(BigUint64Array.of(low, high).buffer);
+  const writes = [quadword(0x0fff_0000_0fffn, 0x52n), ...Array(4000).fill(quadword(2n, 0x53n))];
+  const stream = Buffer.concat([quadword((1n << 60n) | 4001n, 0xen), ...writes]);
+  const head = Buffer.alloc(8 + 4_194_752 + 8192 + 6);
+  head.writeUInt32LE(4_194_752, 4);
+  head.writeUInt32LE(8, 8);
+  head.writeUInt32LE(stream.length, head.length - 4);
+  assert.match(romlens("ls", scratchFile("a.gs", Buffer.concat([head, stream])), "textures").errors, /pixels replayed/);
+});

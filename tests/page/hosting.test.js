@@ -63,6 +63,21 @@ inEachBrowser(({ visit }) => {
     });
   }
 
+  it("saves a picture by keyboard alone", async (t) => {
+    const tab = await visit(t);
+    const reach = (test) =>
+      until(() => tab.page.keyboard.press("Tab").then(() => tab.inside(test)), `focus on ${test}`, 5);
+    await reach((root) => root.activeElement?.textContent.includes("Sample ROM"));
+    await tab.page.keyboard.press("Enter");
+    await tab.find(".cell canvas");
+    await reach((root) => root.activeElement?.matches("romlens-gallery .scroller"));
+    for (const key of ["ArrowRight", "Enter"]) await tab.page.keyboard.press(key);
+    await tab.canvas("backgrounds/1");
+    await reach((root) => root.activeElement?.dataset.form === "png");
+    await tab.page.keyboard.press("Enter");
+    await tab.find(".toast", "Saved backgrounds-1.png");
+  });
+
   it("passes axe-core on the main views, and fits 360 px", async (t) => {
     const tab = await visit(t);
     const check = async (view) => {
@@ -83,7 +98,7 @@ inEachBrowser(({ visit }) => {
     const views = {
       backgrounds: ".cell canvas",
       "backgrounds/0": "romlens-stage canvas",
-      "strings/unknown": "romlens-table .row",
+      "strings/unknown": "romlens-table [role=gridcell]",
     };
     for (const [path, selector] of Object.entries(views))
       await tab

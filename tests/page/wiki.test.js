@@ -66,7 +66,7 @@ describe("MediaWiki", { skip: !isInstalled && !process.env.CI && "MediaWiki is n
           (canvas) => canvas.getContext("2d").getImageData(9, 9, 1, 1).data[3] === 255,
         ),
       );
-      await Promise.all([find(2, "romlens-table .row"), find(3, "romlens-inspector .cell")]);
+      await Promise.all([find(2, "romlens-table [role=gridcell]"), find(3, "romlens-inspector .cell")]);
       const [text, size] = await (await find(1, "[role=status]")).evaluate((line) => [
         line.textContent,
         getComputedStyle(line).fontSize,

@@ -193,7 +193,9 @@ pub fn recognise_profile(file: &Candidate) -> Recognised {
     }
     let is_code = |name: &str| name.to_lowercase().ends_with(".code");
     let mut images = file.handle.companions();
-    images.extend(file.handle.neighbours(is_code).into_iter().take(1).filter(|_| !file.handle.path().is_empty()));
+    // Among several, none is more likely than the others to be the one that was profiled.
+    let beside = file.handle.neighbours(is_code);
+    images.extend(beside.iter().filter(|_| beside.len() == 1 && !file.handle.path().is_empty()).cloned());
     let code =
         images.into_iter().find(|(_, data)| MEMORY.contains(&data.len())).map(|(_, data)| data.loaded()).transpose()?;
     found(Profile { read: Arc::new(profile::read(&text::decode("utf-8", &file.data.all()?))?), code })
@@ -246,8 +248,6 @@ impl Node for Profile {
                 "DQ8-Recompiled's reader refuses blank lines, CR LF and a header that is spaced or cased differently",
             );
         }
-        details.wants =
-            self.code.is_none().then(|| Error::needs(".code file", "a .code file would show where each block lies"));
         Ok(())
     }
 }
@@ -290,6 +290,9 @@ impl Node for Placed {
     }
 
     fn describe(&self, details: &mut Details) -> Result<()> {
+        details.wants = self.addresses.is_none().then(|| {
+            Error::needs(".code file", format!("a .code file of VU{} would show where this block lies", self.unit))
+        });
         details.add("Line", self.line);
         details.add("Unit", self.unit);
         self.addresses.iter().flatten().for_each(|address| _ = details.add("Found at", Value::Hex((*address).into())));

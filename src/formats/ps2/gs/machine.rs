@@ -119,7 +119,7 @@ impl Machine {
             (0, _, Ok(to), _) if width > 0 => {
                 self.upload = Some(Upload { to, corner: corner(32), size, at: [0; 2], held: (0, 0) })
             }
-            (2, Ok(from), Ok(to), Some(memory)) => {
+            (2, Ok(from), Ok(to), Some(memory)) if memory.writes <= memory.most_writes => {
                 let ordered = |count: u32, flag| {
                     (0..count).map(move |n| if bits(corners, flag, 1) == 1 { count - 1 - n } else { n })
                 };

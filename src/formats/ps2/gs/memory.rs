@@ -94,13 +94,15 @@ pub struct Memory {
     written: Vec<u64>,
     /// The number of writes so far.
     pub writes: u64,
+    /// After this many, copies within memory are no longer made. A few bytes can ask for millions of writes.
+    pub most_writes: u64,
 }
 
 impl Memory {
     pub fn new(bytes: &[u8]) -> Self {
         let mut bytes = bytes.to_vec();
         bytes.resize(SIZE + 4, 0);
-        Self { bytes, written: vec![0; PAGES], writes: 0 }
+        Self { bytes, written: vec![0; PAGES], writes: 0, most_writes: u64::MAX }
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -5,6 +5,7 @@ mod pictures;
 
 use std::sync::{Arc, OnceLock};
 
+use crate::bytes::limits::{self, Limit};
 use crate::bytes::{Cursor, Data, Error, Result};
 use crate::formats::packed;
 use crate::formats::ps2::gs::dump::{self, Header, PRIVILEGED_SIZE};
@@ -27,6 +28,8 @@ struct Capture {
     /// Damage to the compressed stream.
     damage: Option<Error>,
     index: OnceLock<frames::Index>,
+    /// The pixels that a replay may write, and that it may decode.
+    work: Limit,
 }
 
 pub fn recognise(file: &Candidate) -> Recognised {
@@ -42,7 +45,16 @@ pub fn recognise(file: &Candidate) -> Recognised {
     } else {
         return damage.map_or(Ok(None), Err);
     };
-    found(Arc::new(Capture { data, header, start, memory, damage, index: OnceLock::new() }))
+    let most = limits::REPLAYED_PIXELS.most * (1 + (file.data.len() >> 20)) + 2 * data.len();
+    found(Arc::new(Capture {
+        work: limits::REPLAYED_PIXELS.raised_to(most),
+        data,
+        header,
+        start,
+        memory,
+        damage,
+        index: OnceLock::new(),
+    }))
 }
 
 impl Capture {

@@ -115,14 +115,14 @@ impl Capture {
     /// Runs the capture with its memory as far as it goes.
     fn replay(&self, emit: &mut Emit) -> Result<Memory> {
         let (mut replay, mut file) = (self.start.clone()?, Window::new(&self.data));
-        replay.machine.memory = Some(Memory::new(&self.frozen_memory()?.all()?));
+        replay.machine.memory.insert(Memory::new(&self.frozen_memory()?.all()?)).most_writes = self.work.most;
         while replay.offset < self.data.len() {
             match replay.step(&mut file, emit) {
                 Err(error) if error.kind == crate::ErrorKind::Damaged => break,
                 step => step?,
             };
             let written = replay.machine.memory.as_ref().map_or(0, |memory| memory.writes);
-            limits::REPLAYED_PIXELS.check(written / (1 + (self.data.len() >> 20)))?;
+            (written > self.work.most).then(|| self.work.check(written)).transpose()?;
         }
         replay.machine.memory.ok_or_else(|| Error::unsupported("this capture has no video memory"))
     }
@@ -216,7 +216,6 @@ impl Sieve {
             return Ok(());
         }
         self.decoded += u64::from(size[0] * size[1]);
-        limits::REPLAYED_PIXELS.check(self.decoded / (1 + (offset >> 20)))?;
         let (stored, uses_alpha) =
             (picture(size, colours(memory, buffer, [0; 2], size, &palette, texa))?.rgba, bits(tex0, 34, 1) == 1);
         if !self.is_new((size, uses_alpha, &stored)) {
@@ -268,6 +267,9 @@ impl Node for Textures {
         self.0.replay(&mut |offset, event, machine| {
             if let (Event::Draw(draw, _), Some(memory), Ok(())) = (event, &machine.memory, &outcome) {
                 outcome = draw.tex0.map_or(Ok(()), |tex0| sieve.take(offset, tex0, machine, memory));
+                if sieve.decoded > self.0.work.most {
+                    outcome = self.0.work.check(sieve.decoded).map(drop);
+                }
                 if target.replace(draw.frame) != Some(draw.frame) {
                     sieve.targets.insert(bits(draw.frame, 0, 9));
                 }
