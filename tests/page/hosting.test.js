@@ -105,6 +105,7 @@ inEachBrowser(({ visit }) => {
         .go(path)
         .then(() => tab.find(selector))
         .then(() => check(path));
+    await tab.go("backgrounds/1");
     await tab.click('[data-view="Bytes"]').then(() => check("bytes"));
     await tab.click("#search").then(() => check("search"));
   });

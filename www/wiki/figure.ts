@@ -25,7 +25,7 @@ function isGame({ root }: Lens, game: string): boolean {
 class Figure extends LitElement {
   static override styles = [
     RomLens.styles,
-    css`:host { height: auto; max-width: 100%; } .app { height: auto; } .app > canvas { align-self: center; max-width: 100%; image-rendering: pixelated; }
+    css`:host { height: auto; max-width: 100%; margin: 8px 0; } .app { height: auto; } .app > canvas { align-self: center; max-width: 100%; image-rendering: pixelated; }
       .app > .view { flex: none; height: 360px; } .toolbar > span { flex: 1; }`,
   ];
 
