@@ -54,7 +54,7 @@ export class Inspector extends Part {
     const preferred = this.preferred.get(description.kind);
     if (preferred && names.includes(preferred)) return preferred;
     if (names[0] !== "Gallery") return names[0] ?? "";
-    const some = await this.session.lens.list(description.path, { count: 3, signal }).catch(() => []);
+    const some = await this.session.lens.list(description.path, { count: 12, signal }).catch(() => []);
     return some.some(({ picture }) => picture) ? "Gallery" : "List";
   }
 
