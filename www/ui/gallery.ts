@@ -1,6 +1,5 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { state } from "lit/decorators.js";
-import { repeat } from "lit/directives/repeat.js";
 import type { Entry, Progress } from "../api/public.js";
 import { define, View } from "./base.js";
 import { icon } from "./icons.js";
@@ -147,12 +146,9 @@ class Gallery extends View {
     const cells = (first: number, end: number) => {
       const start = first * this.columns;
       const entries = this.shown.slice(start, end * this.columns);
+      // Cells are reused by position. Making a screenful of new canvases in every frame of a fast scroll stalls the page.
       return html`<div class="cells" role="presentation" style="grid-template-columns:repeat(${this.columns},minmax(0,1fr));grid-auto-rows:${height + CAPTION + GAP}px">
-        ${repeat(
-          entries,
-          ({ path }) => path,
-          (entry, index) => this.cell(entry, start + index, height),
-        )}
+        ${entries.map((entry, index) => this.cell(entry, start + index, height))}
       </div>`;
     };
     const rows = this.virtual.render(Math.ceil(this.shown.length / this.columns), height + CAPTION + GAP, cells);
