@@ -1,49 +1,51 @@
-// A 500 MB trace in the page, and a byte search of the full-size archive beside ripgrep.
-import { spawnSync } from "node:child_process";
-import { appendFileSync, statSync, writeFileSync } from "node:fs";
-import { CLI } from "../tests/support.js";
-import { fullDisc } from "./full-disc.js";
-import { best, inBrowsers, kept, report, time, watch, watched } from "./measure.js";
+// Captures of 500 MB in the page: a trace, a dump, and that dump compressed.
+import { execFileSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { writeDump, writeTrace } from "../fixtures/ps2/captures.js";
+import { inBrowsers, kept, report, time, watch, watched } from "./measure.js";
+import { addedMemory } from "./memory.js";
 
-const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
+const trace = kept("large.trace", (path) => writeTrace(path, 10, 156_250));
+const dump = kept("large.gs", (path) => writeDump(path, 10, 7_600));
+const packed = kept("large.gs.xz", (path) => execFileSync("sh", ["-c", 'xz -0 -T0 -c "$0" > "$1"', dump, path]));
 
-const trace = kept("large.trace", (path) => {
-  writeFileSync(
-    path,
-    Buffer.concat([Buffer.from("RTSG"), words(1, 312, 36, 120, 112, 1 << 22), Buffer.alloc(1 << 22, 7)]),
-  );
-  const draw = Buffer.concat([words(0, 312), Buffer.alloc(312)]);
-  draw[8 + 120] = draw[8 + 240] = 3;
-  const frame = Buffer.concat([Buffer.alloc(320 * 156_250, draw), words(6, 120), Buffer.alloc(120)]);
-  for (let n = 0; n < 10; n++) appendFileSync(path, frame);
-});
+/** Drags the scroll bar from end to end, and gives the longest wait for rows. */
+async function scrollThrough(root, stops) {
+  const [rows, waits] = [root.querySelector("romlens-table .scroller"), []];
+  const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  for (let stop = 1; stop <= stops; stop++) {
+    const start = performance.now();
+    rows.scrollTo(0, (rows.scrollHeight * stop) / stops);
+    do await frame();
+    while (rows.textContent.includes("…"));
+    waits.push(performance.now() - start);
+  }
+  return Math.max(...waits);
+}
 
-await inBrowsers(async (name, visit) => {
+await inBrowsers(async (name, visit, browser) => {
+  const { pid } = browser.process();
+  for (const [what, path] of Object.entries({ trace, dump })) {
+    const tab = await visit();
+    await tab.inside(watch, { first: "romlens-details .fields, romlens-stage canvas" });
+    await tab.choose(path);
+    report(`${name}, ${what}: first screen`, (await watched(tab, "first")).first, "ms", { most: 1000 });
+    const table = () => tab.go("frames/9").then(() => tab.find("romlens-table", "triangle"));
+    const pass = async () => report(`${name}, ${what}: the last frame's table`, await time(table), "ms");
+    report(`${name}, ${what}: memory that its pass adds`, await addedMemory(pid, pass), "MB");
+    await sleep(2000);
+    let slowest = 0;
+    const scroll = async () => {
+      slowest = Math.max(slowest, await tab.inside(scrollThrough, 200));
+    };
+    for (const round of [1, 2, 3])
+      report(`${name}, ${what}: memory that 200 jumps add, round ${round}`, await addedMemory(pid, scroll), "MB");
+    report(`${name}, ${what}: slowest jump in ${await tab.text("romlens-table .summary")}`, slowest, "ms");
+    await tab.page.close();
+  }
   const tab = await visit();
-  await tab.inside(watch, { first: "romlens-details .fields" });
-  await tab.choose(trace);
-  report(`${name}: first screen of a 500 MB trace`, (await watched(tab, "first")).first, "ms", { most: 1000 });
-  report(
-    `${name}: its last frame's table`,
-    await time(() => tab.go("frames/9").then(() => tab.find("romlens-table", "triangle"))),
-    "ms",
-  );
-  const jump = async () => {
-    await (await tab.find("romlens-table .scroller")).evaluate((rows) => rows.scrollTo(0, rows.scrollHeight));
-    await tab.find("romlens-table", "present");
-  };
-  report(`${name}: a jump to the end of its 156,251 rows`, await time(jump), "ms");
+  await tab.choose(packed);
+  report(`${name}, xz: progress is shown after`, await time(() => tab.find(".prompt", "%)")), "ms");
+  report(`${name}, xz: open after a further`, await time(() => tab.find("romlens-details h2")), "ms");
+  await tab.page.close();
 });
-
-const { folder } = fullDisc();
-const [index, archive] = [`${folder}/DATA.HD6`, `${folder}/DATA.DAT`];
-const ours = await best(3, () => spawnSync(CLI, ["search", index, "--hex", "6e 65 65 64 6c 65 21 21"]));
-report(`search of a ${(statSync(archive).size / 1e9).toFixed(2)} GB archive`, ours, "ms");
-if (spawnSync("rg", ["--version"]).error) console.log("  ripgrep is not installed, so there is no ratio");
-else
-  report(
-    "the same, over ripgrep on the DAT",
-    ours / (await best(3, () => spawnSync("rg", ["-aboF", "needle!!", archive]))),
-    "×",
-    { most: 1.5 },
-  );

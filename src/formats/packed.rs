@@ -23,11 +23,7 @@ impl Source for Unpacked {
         Ok(())
     }
 
-    /// A second reader would have to unpack and hold it all again.
-    fn is_sequential(&self) -> bool {
-        true
     }
-}
 
 /// What a stream holds, and its damage if it ends early; `None` if the data is not such a stream.
 pub fn unpack(data: &Data) -> Result<Option<(Data, Option<Error>)>> {

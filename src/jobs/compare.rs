@@ -67,15 +67,33 @@ fn differing(old: &Data, new: &Data, skip: &[(u64, u64)]) -> Result<Option<(u64,
     Ok((count > 0).then(|| (first.unwrap_or(shared), count)))
 }
 
-fn lines(handle: &Handle) -> Vec<String> {
-    let text = handle.export(Form::Txt, &Options::default()).and_then(|data| Ok(data.all()?.into_owned()));
-    String::from_utf8_lossy(&text.unwrap_or_default()).lines().map(|line| line.replace('\t', " ")).collect()
+/// Lines that are made one at a time, since a capture's frame can have millions.
+struct Lines<'a>(usize, Box<dyn Fn(usize) -> String + 'a>);
+
+impl<'a> Lines<'a> {
+    fn of(lines: Vec<String>) -> Self {
+        Self(lines.len(), Box::new(move |n| lines[n].clone()))
+    }
+
+    /// A node's text, or else its table's rows.
+    fn content(handle: &'a Handle) -> Self {
+        let options = Options::default();
+        if let Some(table) = handle.table(&options).ok().filter(|_| handle.forms().first() != Some(&Form::Txt)) {
+            return Self(table.len, Box::new(move |n| table.row(n).map_or_else(|why| why.message, |row| row.to_line())));
+        }
+        let text = handle.export(Form::Txt, &options).and_then(|data| Ok(data.all()?.into_owned()));
+        Self::of(String::from_utf8_lossy(&text.unwrap_or_default()).lines().map(str::to_owned).collect())
+    }
 }
 
-fn spell(what: &str, old: Vec<String>, new: Vec<String>, details: &mut Vec<String>) {
-    let mut differ = (0..old.len().max(new.len())).filter(|n| old.get(*n) != new.get(*n));
-    let at = |lines: &[String], n: usize| lines.get(n).map_or("(none)".to_owned(), |line| format!("{line:.200}"));
-    details.extend(differ.by_ref().take(SPELLED).map(|n| format!("{what} {n}: {} → {}", at(&old, n), at(&new, n))));
+/// Pairs lines by position. Those that both end with are left out, so one insertion does not change all after it.
+fn spell(what: &str, Lines(old_len, old): Lines, Lines(new_len, new): Lines, details: &mut Vec<String>) {
+    let ends_alike = |n: &usize| old_len != new_len && old(old_len - n) == new(new_len - n);
+    let tail = (1..=old_len.min(new_len)).take_while(ends_alike).count();
+    let pair = |n| (n, (n < old_len - tail).then(|| old(n)), (n < new_len - tail).then(|| new(n)));
+    let mut differ = (0..old_len.max(new_len) - tail).map(pair).filter(|(_, old, new)| old != new);
+    let shown = |line: Option<String>| line.map_or("(none)".to_owned(), |line| format!("{:.200}", line.replace(['\t', '\n'], " ")));
+    details.extend(differ.by_ref().take(SPELLED).map(|(n, old, new)| format!("{what} {n}: {} → {}", shown(old), shown(new))));
     details.extend(Some(differ.count()).filter(|more| *more > 0).map(|more| format!("{more} more {what}s differ")));
 }
 
@@ -102,10 +120,10 @@ fn describe(old: &Handle, new: &Handle, bytes: Option<(u64, u64)>) -> Option<Cha
     let fields = |handle: &Handle| {
         let description = handle.describe();
         let fields = description.details.fields.iter().map(|field| format!("{} = {}", field.name, field.value));
-        fields.chain(description.entry.error.map(|error| error.message)).collect()
+        Lines::of(fields.chain(description.entry.error.map(|error| error.message)).collect())
     };
     spell("field", fields(old), fields(new), &mut details);
-    spell("row", lines(old), lines(new), &mut details);
+    spell("row", Lines::content(old), Lines::content(new), &mut details);
     let pixels =
         (old.has_form(Form::Png) && new.has_form(Form::Png)).then(|| difference(old, new).map(|(_, count)| count));
     details.extend(match &pixels {

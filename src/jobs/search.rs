@@ -1,10 +1,12 @@
 //! Finds names, text and bytes below a node, through containers and compression.
 
+use std::sync::Mutex;
+
 use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
 use super::walk::{Unit, below};
-use crate::bytes::{Data, Error, Result, limits};
+use crate::bytes::{Data, Error, Result, limits, lock};
 use crate::tree::{Form, Handle, Options, Tree};
 
 /// The most hits that are listed for one file. A last hit then says that there are more.
@@ -48,6 +50,10 @@ pub struct Search {
     pattern: Vec<(u8, u8)>,
     /// The longest run of whole bytes, and where it starts.
     anchor: (Finder<'static>, usize),
+    /// Whether decoding text can only give matches that its bytes have too.
+    is_literal: bool,
+    /// One for each thread. Making them anew would cost as much as the scan.
+    buffers: Mutex<Vec<Vec<u8>>>,
 }
 
 fn hex_pattern(text: &str) -> Option<Vec<(u8, u8)>> {
@@ -91,7 +97,11 @@ impl Search {
         let start = start
             .filter(|start| pattern[*start].1 == 255)
             .ok_or_else(|| Error::usage("give at least one whole byte or letter to look for"))?;
-        Ok(Self { anchor: (Finder::new(&run_at(start)).into_owned(), start), pattern, query })
+        // A table also shows numbers that it stores in binary, with a tab after each.
+        let is_literal = !matches!(&query, Query::Text(text)
+            if !text.is_ascii() || text.contains('\t') || text.bytes().all(|byte| byte.is_ascii_digit()));
+        let anchor = (Finder::new(&run_at(start)).into_owned(), start);
+        Ok(Self { anchor, pattern, query, is_literal, buffers: Mutex::default() })
     }
 
     /// The hits in one unit.
@@ -102,8 +112,15 @@ impl Search {
     }
 
     fn scan(&self, data: &Data) -> Result<Vec<u64>> {
+        let spare = lock(&self.buffers).pop();
+        let mut buffer = spare.unwrap_or_else(|| vec![0; CHUNK as usize + self.pattern.len() - 1]);
+        let found = self.scan_through(data, &mut buffer);
+        lock(&self.buffers).push(buffer);
+        found
+    }
+
+    fn scan_through(&self, data: &Data, buffer: &mut [u8]) -> Result<Vec<u64>> {
         let (len, mut found) = (self.pattern.len(), Vec::new());
-        let mut buffer = vec![0; (CHUNK + len as u64 - 1).min(data.len()) as usize];
         for start in (0..data.len()).step_by(CHUNK as usize) {
             let size = (data.len() - start).min(buffer.len() as u64) as usize;
             data.read_at(start, &mut buffer[..size])?;
@@ -150,13 +167,13 @@ impl Search {
             );
             return children().take_while(|_| deep).for_each(|child| self.visit(&child, true, outer, hits));
         }
-        if deep && handle.node().is_ok_and(|node| node.is_listed_elsewhere()) {
+        if deep && handle.is_listed_elsewhere() {
             return;
         }
-        let lines = if deep { self.lines(handle) } else { Vec::new() };
+        let is_transparent = self.is_literal && handle.is_transparent();
         let above = outer.len();
         // The bytes of a disc or a large archive are searched as its files.
-        match handle.has_bytes().then(|| handle.bytes()) {
+        match handle.has_bytes().then(|| if is_transparent { handle.data().cloned() } else { handle.bytes() }) {
             Some(Ok(data)) if deep || data.len() <= limits::IN_MEMORY.most || children().next().is_none() => {
                 let inherited =
                     outer.iter_mut().rev().filter(|(_, found)| found.len() <= MOST).find_map(|(bytes, found)| {
@@ -166,6 +183,8 @@ impl Search {
                         Some(found.extract_if(.., inside).map(|at| at - start).collect())
                     });
                 match inherited.map_or_else(|| self.scan(&data), Ok) {
+                    // Opening all that is in an archive would take several times as long as scanning it.
+                    Ok(found) if found.is_empty() && is_transparent => return,
                     Ok(found) => outer.push((data, found)),
                     Err(error) => hits.push(Hit { error: Some(error), ..hit() }),
                 }
@@ -181,10 +200,8 @@ impl Search {
         let found = outer.drain(above..).next().map(|(_, found)| found).unwrap_or_default();
         let more = (found.len() > MOST)
             .then(|| Error::new(crate::ErrorKind::Limit, format!("only the first {MOST} matches are listed")));
-        let decoded = lines
-            .into_iter()
-            .filter(|_| found.is_empty() && hits.len() == first)
-            .map(|line| Hit { text: Some(line), ..hit() });
+        let lines = (deep && found.is_empty() && hits.len() == first && !is_transparent).then(|| self.lines(handle));
+        let decoded = lines.into_iter().flatten().map(|line| Hit { text: Some(line), ..hit() });
         let mine = found.iter().take(MOST).map(|at| Hit { offset: Some(*at), ..hit() }).chain(decoded);
         let mine: Vec<_> = mine.chain(more.map(|error| Hit { error: Some(error), ..hit() })).collect();
         hits.splice(first..first, mine);

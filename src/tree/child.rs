@@ -25,7 +25,7 @@ pub struct Child {
     pub(super) size: u64,
     pub(super) bytes: Bytes,
     /// With none, the bytes are recognised by content.
-    open: Option<Arc<Open>>,
+    pub(super) open: Option<Arc<Open>>,
     pub(super) is_group: bool,
     /// Whether it holds so much that a job should share out what is below it.
     pub(super) is_archive: bool,

@@ -110,10 +110,8 @@ impl Handle {
     /// The node as listed, after opening it.
     pub fn entry(&self) -> Entry {
         let mut entry = self.outline();
-        if let Some(Ok(data)) = self.has_bytes().then(|| self.bytes()) {
-            entry.size = data.len();
-        }
-        match self.node() {
+        entry.size = self.size();
+match self.node() {
             Ok(node) => {
                 entry.kind = node.kind();
                 entry.label = entry.label.or_else(|| node.label());

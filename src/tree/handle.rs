@@ -148,6 +148,13 @@ impl Handle {
         self.node().ok().and_then(Node::bytes).map_or_else(|| self.data().cloned(), Ok)
     }
 
+    /// The number of its bytes. Those that opening the node did not need are not made just to be counted.
+    pub(super) fn size(&self) -> u64 {
+        let is_stated = self.node().is_ok() && self.data.get().is_none() && self.listed().size > 0;
+        let counted = (self.has_bytes() && !is_stated).then(|| self.bytes().ok()).flatten();
+        counted.map_or(self.listed().size, |bytes| bytes.len())
+    }
+
     /// What the bytes are.
     pub fn node(&self) -> Result<&dyn Node> {
         self.node.get_or_init(|| self.blame(self.listed().open(self))).as_deref().map_err(Clone::clone)

@@ -30,8 +30,8 @@ pub trait Node: Send + Sync {
         None
     }
 
-    /// Whether its bytes are the members of another node, so that a search from above need not read them twice.
-    fn is_listed_elsewhere(&self) -> bool {
+    /// Whether using it takes passes over a large file, which each further worker would have to repeat.
+    fn wants_one_reader(&self) -> bool {
         false
     }
 

@@ -19,7 +19,8 @@ pub type Recognised = Result<Option<Box<dyn Node>>>;
 
 pub type Format = fn(&Candidate) -> Recognised;
 
-/// The formats that a game's archives hold, those with the surest signatures first.
+/// The formats that a game's archives hold, those with the surest signatures first. One that unpacks its
+/// children must be told apart in [`Handle::is_transparent`].
 const MEMBERS: &[Format] = &[
     dq8::archive::recognise,
     dq8::overlay::recognise,
@@ -68,6 +69,19 @@ fn by_content(handle: &Handle) -> Recognised {
     let formats: &[_] =
         if handle.listed().is_loose { &[LOOSE_FIRST, MEMBERS, LOOSE_LAST, TEXT] } else { &[MEMBERS, TEXT] };
     among(handle, formats.iter().copied().flatten())
+}
+
+impl Handle {
+    /// Whether its bytes are the members of another node, so that a search from above need not read them twice.
+    pub fn is_listed_elsewhere(&self) -> bool {
+        dq8::archive::is_dat(self)
+    }
+
+    /// Whether it is known, without opening it, that all below it are runs of its stored bytes, and that ASCII text in
+    /// them decodes to itself. That holds for every format in an archive but an index.
+    pub fn is_transparent(&self) -> bool {
+        self.listed().open.is_none() && !self.listed().is_loose && !dq8::archive::is_named_as_index(self)
+    }
 }
 
 /// Opens a file inside a container. One that is not recognised is still a file.

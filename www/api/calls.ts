@@ -53,7 +53,7 @@ function joined(parts: Uint8Array[]): Uint8Array {
 /** One reply carries about this much of an extraction. */
 const BATCH_BYTES = 4 << 20;
 const BATCH_ITEMS = 256;
-/** How often a slow opening says how far it has read. */
+/** A call says this often how far it has read, once it has taken that long. */
 const REPORT_MS = 150;
 
 function ownCalls(host: Host, onRead: (done: number, total: number) => void) {
@@ -150,12 +150,12 @@ const transferOf = (value: unknown) => (Array.isArray(value) ? [] : movable(valu
 export function answerer(host: Host, reply: (reply: Reply | Reading, transfer: ArrayBuffer[]) => void) {
   let nextReport = 0;
   const { calls, state } = ownCalls(host, (done, total) => {
-    if (nextReport === 0 || performance.now() < nextReport) return;
+    if (performance.now() < nextReport) return;
     nextReport = performance.now() + REPORT_MS;
     reply({ reading: { done, total } }, []);
   });
   return async ({ method, args }: Request): Promise<void> => {
-    nextReport = method === "overview" ? performance.now() + REPORT_MS : 0;
+    nextReport = performance.now() + REPORT_MS;
     try {
       const owner = (method in calls ? calls : state.document) as unknown as Record<
         string,

@@ -78,10 +78,12 @@ export class Lens {
   static async open(launcher: Launcher, inputs: SharedInputs, options: OpenOptions): Promise<Lens> {
     const pool = new Pool(launcher, inputs, Math.max(1, options.workers ?? launcher.size));
     try {
-      const { root, home, opened, sequential } = await pool.call("overview", [], { onReading: options.onProgress });
+      pool.onReading = (progress) => progress && options.onProgress?.(progress);
+      const { root, home, opened, sequential, alone } = await pool.call("overview", []);
+      pool.onReading = undefined;
       if (root.error && !opened && !options.lenient) throw new RomlensError(root.error, root.name);
       pool.name = root.name;
-      if (sequential) pool.size = 1;
+      if (alone) pool.size = 1;
       return new Lens(pool, root, home, sequential);
     } catch (error) {
       pool.close();

@@ -1,11 +1,10 @@
 import { RomlensError } from "./error.js";
 import type { Launcher, WorkerLink } from "./link.js";
 import { type Args, type Method, movable, type Reply, type Returned, type SharedInputs } from "./protocol.js";
+import type { Progress } from "./types.js";
 
 export interface CallOptions {
   signal?: AbortSignal | undefined;
-  /** Told how far a slow call has read into the file. */
-  onReading?: WorkerLink["onProgress"];
   /** Let every other call go first. */
   background?: boolean;
   /** Run on this worker, which holds state for the caller. */
@@ -32,6 +31,8 @@ export class Pool {
   private closed = false;
   /** The file's name, for errors. */
   name = "";
+  /** Told how far a slow call that someone waits for has read into the file, and with nothing when it has ended. */
+  onReading: ((progress?: Progress) => void) | undefined;
 
   constructor(
     private readonly launcher: Launcher,
@@ -103,10 +104,15 @@ export class Pool {
       timer = setTimeout(() => this.pins.get(link) || this.size === 1 || link.stop(), PATIENCE_MS);
     };
     task.signal?.addEventListener("abort", giveUp);
-    link.onProgress = task.onReading;
+    let isSlow = false;
+    link.onProgress = (progress) => {
+      isSlow = !task.background && task.method !== "extract";
+      if (isSlow) this.onReading?.(progress);
+    };
     await link.send(task.method, task.args, task.on ? movable(task.args.at(-1), 1) : []).then(task.finish, task.fail);
     task.signal?.removeEventListener("abort", giveUp);
     clearTimeout(timer);
+    if (isSlow) this.onReading?.();
     this.rest(link);
   }
 

@@ -97,6 +97,7 @@ export class RomLens extends LitElement {
       this.close();
       this.source = { input: files, options };
       this.session = this.sessionFor(lens);
+      lens.pool.onReading = (progress) => this.tasks.showReading(progress);
       this.go(place, true);
       this.dispatchEvent(new CustomEvent("romlens-open", { detail: { input: files }, bubbles: true, composed: true }));
       this.identify(lens);

@@ -16,6 +16,7 @@ interface Task {
 export class Tasks {
   private readonly running = new Set<Task>();
   private message: { text: string; isFault: boolean } | undefined;
+  private reading: Progress | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly host: ReactiveElement) {}
@@ -25,6 +26,12 @@ export class Tasks {
     clearTimeout(this.timer);
     this.message = text === undefined ? undefined : { text, isFault };
     if (text && !isFault) this.timer = setTimeout(() => this.tell(undefined), 5000);
+    this.host.requestUpdate();
+  }
+
+  /** Shows how far a pass over the file has come, or with nothing that it has ended. */
+  showReading(progress?: Progress): void {
+    this.reading = progress;
     this.host.requestUpdate();
   }
 
@@ -60,9 +67,10 @@ export class Tasks {
       <progress aria-label=${label} max=${progress?.total ?? 1} value=${progress?.done ?? nothing}></progress>
       <button @click=${() => control.abort()}>Cancel</button>
     </div>`;
-    const { message } = this;
+    const { message, reading } = this;
     return html`<div class="toasts" aria-live="polite">
       ${[...this.running].map(task)}
+      ${reading && this.running.size === 0 ? html`<div class="toast working"><p>Reading the file…</p><progress aria-label="Reading" max=${reading.total} value=${reading.done}></progress></div>` : nothing}
       ${
         message &&
         html`<div class="toast ${message.isFault ? "bad" : ""}" role=${message.isFault ? "alert" : "status"}>

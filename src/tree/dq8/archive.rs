@@ -7,29 +7,23 @@ use crate::formats::disc::SECTOR;
 use crate::formats::dq8::hd6::{self, Index, Member};
 use crate::formats::dq8::survey::{self, Survey};
 use crate::tree::handle::stem;
-use crate::tree::recognise::{Candidate, Recognised, found};
+use crate::tree::recognise::{Candidate, Plain, Recognised, found};
 use crate::tree::{Child, Details, Findings, Handle, Node, folder};
 
-/// A DAT beside its index. It starts with its first member, which it must not be taken for.
-struct Members;
+/// Whether a file is a DAT beside its index. It starts with its first member, which it must not be taken for.
+pub fn is_dat(file: &Handle) -> bool {
+    !file.path().is_empty() && file.ending() == ".dat" && file.has_sibling(&format!("{}.HD6", stem(file.name())))
+}
 
-impl Node for Members {
-    fn kind(&self) -> &'static str {
-        "file"
-    }
-
-    fn is_listed_elsewhere(&self) -> bool {
-        true
-    }
+pub fn is_named_as_index(file: &Handle) -> bool {
+    file.ending() == ".hd6"
 }
 
 pub fn recognise(file: &Candidate) -> Recognised {
-    let index_name = || format!("{}.HD6", stem(file.handle.name()));
-    let is_inner_dat = !file.handle.path().is_empty() && file.handle.ending() == ".dat";
-    if is_inner_dat && file.handle.has_sibling(&index_name()) {
-        return found(Members);
+    if is_dat(file.handle) {
+        return found(Plain("file"));
     }
-    if !file.head.starts_with(hd6::SIGNATURE) && file.handle.ending() != ".hd6" {
+    if !file.head.starts_with(hd6::SIGNATURE) && !is_named_as_index(file.handle) {
         return Ok(None);
     }
     let index = Index::read(&mut Cursor::new(&file.data.all()?))?;

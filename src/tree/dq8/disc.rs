@@ -147,7 +147,9 @@ impl Node for Disc {
     }
 
     fn home(&self) -> Option<String> {
-        self.member("DATA.HD6").or_else(|| self.members.iter().find(|(_, child)| child.is_archive)).map(tree_path)
+        let archive = self.member("DATA.HD6").or_else(|| self.members.iter().find(|(_, child)| child.is_archive));
+        let capture = || self.members.iter().find(|(_, child)| self.members.len() <= 3 && has_ending(child, ".code"));
+        archive.map(tree_path).or_else(|| capture().map(|member| tree_path(member) + "/code"))
     }
 
     fn describe(&self, details: &mut Details) -> Result<()> {

@@ -27,6 +27,14 @@ pub fn recognise_triple(file: &Candidate) -> Recognised {
         return Ok(None);
     }
     let stem = stem(file.handle.name());
+    // In a folder, the code stands for the capture, and the other two are just themselves.
+    if own != ".code" && !file.handle.path().is_empty() && file.handle.has_sibling(&format!("{stem}.code")) {
+        return match (&*own, file.data.len()) {
+            (".state", _) => found(Part::State(file.data.clone())),
+            (_, size) if MEMORY.contains(&size) => found(Part::Data(file.data.loaded()?)),
+            _ => Ok(None),
+        };
+    }
     let part = |ending: &str| {
         let name = format!("{stem}{ending}");
         let supplied = || file.handle.companions().into_iter().find(|(name, _)| name.to_lowercase().ends_with(ending));

@@ -82,6 +82,10 @@ impl Node for Arc<Capture> {
         Some(self.data.clone())
     }
 
+    fn wants_one_reader(&self) -> bool {
+        self.data.len() > SMALL
+    }
+
     fn fault(&self) -> Option<Error> {
         self.damage.clone().or(self.start.as_ref().err().cloned())
     }
