@@ -1,29 +1,13 @@
 // Builds the npm package into lib/ and the static site into dist/.
 import { cpSync, mkdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { buildCore } from "./core.js";
 import { buildServiceWorker } from "./service-worker.js";
-import { ask, ROOT, run } from "./shell.js";
-import { nodePackages, WASM, webRust } from "./toolchain.js";
+import { ROOT, run } from "./shell.js";
+import { nodePackages } from "./toolchain.js";
 
 process.chdir(ROOT);
 nodePackages();
 const esbuild = await import("esbuild");
-
-function buildCore() {
-  const env = webRust();
-  run(["cargo", "rustc", "--locked", "--release", "--lib", "--crate-type", "cdylib", "--target", WASM], env);
-  const target = JSON.parse(
-    ask(["cargo", "metadata", "--no-deps", "--format-version", "1"], env) ?? "",
-  ).target_directory;
-  const flags = [
-    "--target",
-    "web",
-    "--omit-default-module-path",
-    "--remove-name-section",
-    "--remove-producers-section",
-  ];
-  run(["wasm-bindgen", join(target, WASM, "release/romlens.wasm"), "--out-dir", "build/core", ...flags], env);
-}
 
 /** @type {import("esbuild").BuildOptions} */
 const COMMON = {
@@ -53,7 +37,7 @@ async function buildScripts() {
   const nodeEntries = { node: "www/api/node.ts", "node-worker": "www/api/node-worker.ts" };
   await esbuild.build({ ...COMMON, platform: "node", minify: false, entryPoints: nodeEntries, outdir: "lib" });
   await esbuild.build({ ...COMMON, define, entryPoints: ["www/site/page.ts"], outdir: "dist" });
-  cpSync("build/core/romlens_bg.wasm", "lib/romlens.wasm");
+  cpSync("build/core/romlens.wasm", "lib/romlens.wasm");
 }
 
 function buildTypes() {

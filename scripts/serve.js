@@ -9,12 +9,12 @@ const TYPES = { ".html": "text/html; charset=utf-8", ".js": "text/javascript", "
 /**
  * @param {string} folder
  * @param {{ port?: number, headers?: (path: string) => Record<string, string> | undefined }} [options]
- *   `headers` sees every request, and may add to the answer's headers.
+ *   `headers` sees every request, and may add to the answer's headers, or delay it with a promise.
  */
 export async function serve(folder, { port = 0, headers } = {}) {
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url ?? "/", "http://localhost");
-    const extra = headers?.(pathname);
+    const extra = await headers?.(pathname);
     try {
       const file = join(folder, normalize(decodeURIComponent(pathname.replace(/\/$/, "/index.html"))));
       const body = await readFile(file);

@@ -26,11 +26,22 @@ pub enum ErrorKind {
     Io,
 }
 
-/// A fault, with the node and the place that it belongs to.
+/// A fault, with the node and the place that it belongs to. It dereferences to its [`Fault`].
+///
+/// It is one pointer, which keeps every `Result` small.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(rename = "Fault"))]
-pub struct Error {
-    /// Who can act on it.
+#[serde(transparent)]
+pub struct Error(Box<Fault>);
+
+impl std::ops::Deref for Error { type Target = Fault; fn deref(&self) -> &Fault { &self.0 } }
+impl std::ops::DerefMut for Error { fn deref_mut(&mut self) -> &mut Fault { &mut self.0 } }
+impl From<Fault> for Error { fn from(fault: Fault) -> Self { Self(Box::new(fault)) } }
+
+/// The parts of an [`Error`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Fault {
+/// Who can act on it.
     pub kind: ErrorKind,
     /// What was expected and what was found.
     pub message: String,
@@ -49,13 +60,13 @@ impl Error {
     /// An error with no place yet.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), path: None, offset: None, needs: None }
+        Fault { kind, message: message.into(), path: None, offset: None, needs: None }.into()
     }
 
     /// The bytes at `offset` break their format's rules.
     #[cold]
     pub fn damaged(offset: impl TryInto<u64>, message: impl Into<String>) -> Self {
-        Self { offset: offset.try_into().ok(), ..Self::new(ErrorKind::Damaged, message) }
+        let mut error = Self::new(ErrorKind::Damaged, message); error.offset = offset.try_into().ok(); error
     }
 
     /// See [`ErrorKind::Unsupported`].
@@ -70,7 +81,7 @@ impl Error {
 
     /// The user has to supply `what` first.
     pub fn needs(what: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { needs: Some(what.into()), ..Self::new(ErrorKind::Needs, message) }
+        let mut error = Self::new(ErrorKind::Needs, message); error.needs = Some(what.into()); error
     }
 
     /// A failed read or write of the file called `name`.

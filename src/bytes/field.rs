@@ -74,12 +74,19 @@ impl Serialize for Value {
         match self {
             Self::Int(value) if value.unsigned_abs() < 1 << 53 => serializer.serialize_i64(*value),
             // By way of its shortest decimal form, so that 0.1 does not become 0.10000000149.
-            Self::Float(value) if value.is_finite() => {
-                serializer.serialize_f64(self.to_string().parse().unwrap_or(f64::from(*value)))
-            }
+            Self::Float(value) if value.is_finite() => serializer.serialize_f64(parse_float(&self.to_string())),
             other => serializer.collect_str(other),
         }
     }
+}
+
+// In a browser the host's parser does it, because the standard library's tables are 2% of the download.
+#[cfg(target_arch = "wasm32")]
+use js_sys::parse_float;
+
+#[cfg(not(target_arch = "wasm32"))]
+fn parse_float(text: &str) -> f64 {
+    text.parse().unwrap_or(f64::NAN)
 }
 
 macro_rules! int_values {

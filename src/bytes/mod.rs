@@ -7,13 +7,15 @@ mod field;
 #[cfg(not(target_arch = "wasm32"))]
 mod file;
 pub mod limits;
+mod order;
 mod source;
 pub mod text;
 
 pub use cache::{Cached, Recent};
 pub use cursor::{Cursor, be16, be32, le16, le32, le64};
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, Fault, Result};
 pub use field::{Field, Link, Span, Value, hex};
+pub(crate) use order::{map_of, sorted_by};
 pub use source::{Data, Origin, Reader, Source};
 
 /// Locks a mutex whose contents stay valid even if a holder panicked.

@@ -22,8 +22,7 @@ impl Source for Unpacked {
         }
         Ok(())
     }
-
-    }
+}
 
 /// What a stream holds, and its damage if it ends early; `None` if the data is not such a stream.
 pub fn unpack(data: &Data) -> Result<Option<(Data, Option<Error>)>> {

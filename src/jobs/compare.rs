@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::walk::below;
-use crate::bytes::{Data, Error, Result};
+use crate::bytes::{Data, Error, Result, sorted_by};
 use crate::media::Picture;
 use crate::tree::{Form, Handle, Note, Options};
 
@@ -79,7 +79,10 @@ impl<'a> Lines<'a> {
     fn content(handle: &'a Handle) -> Self {
         let options = Options::default();
         if let Some(table) = handle.table(&options).ok().filter(|_| handle.forms().first() != Some(&Form::Txt)) {
-            return Self(table.len, Box::new(move |n| table.row(n).map_or_else(|why| why.message, |row| row.to_line())));
+            return Self(
+                table.len,
+                Box::new(move |n| table.row(n).map_or_else(|why| why.message.clone(), |row| row.to_line())),
+            );
         }
         let text = handle.export(Form::Txt, &options).and_then(|data| Ok(data.all()?.into_owned()));
         Self::of(String::from_utf8_lossy(&text.unwrap_or_default()).lines().map(str::to_owned).collect())
@@ -92,8 +95,12 @@ fn spell(what: &str, Lines(old_len, old): Lines, Lines(new_len, new): Lines, det
     let tail = (1..=old_len.min(new_len)).take_while(ends_alike).count();
     let pair = |n| (n, (n < old_len - tail).then(|| old(n)), (n < new_len - tail).then(|| new(n)));
     let mut differ = (0..old_len.max(new_len) - tail).map(pair).filter(|(_, old, new)| old != new);
-    let shown = |line: Option<String>| line.map_or("(none)".to_owned(), |line| format!("{:.200}", line.replace(['\t', '\n'], " ")));
-    details.extend(differ.by_ref().take(SPELLED).map(|(n, old, new)| format!("{what} {n}: {} → {}", shown(old), shown(new))));
+    let shown = |line: Option<String>| {
+        line.map_or("(none)".to_owned(), |line| format!("{:.200}", line.replace(['\t', '\n'], " ")))
+    };
+    details.extend(
+        differ.by_ref().take(SPELLED).map(|(n, old, new)| format!("{what} {n}: {} → {}", shown(old), shown(new))),
+    );
     details.extend(Some(differ.count()).filter(|more| *more > 0).map(|more| format!("{more} more {what}s differ")));
 }
 
@@ -120,7 +127,7 @@ fn describe(old: &Handle, new: &Handle, bytes: Option<(u64, u64)>) -> Option<Cha
     let fields = |handle: &Handle| {
         let description = handle.describe();
         let fields = description.details.fields.iter().map(|field| format!("{} = {}", field.name, field.value));
-        Lines::of(fields.chain(description.entry.error.map(|error| error.message)).collect())
+        Lines::of(fields.chain(description.entry.error.map(|error| error.message.clone())).collect())
     };
     spell("field", fields(old), fields(new), &mut details);
     spell("row", Lines::content(old), Lines::content(new), &mut details);
@@ -172,8 +179,8 @@ fn visit(old: &Handle, new: &Handle, is_start: bool, found: &mut Comparison, exp
             .changes
             .extend((bytes != Some(None) && !old.is_group()).then(|| describe(old, new, bytes.flatten())).flatten());
     } else if let Some((old_bytes, new_bytes)) = both.as_ref().filter(|_| bytes != Some(None)) {
-        let mut skip: Vec<_> = inner.iter().filter_map(|data| Some((data.place_in(old_bytes)?, data.len()))).collect();
-        skip.sort_unstable();
+        let skip = inner.iter().filter_map(|data| Some((data.place_in(old_bytes)?, data.len())));
+        let skip = sorted_by(skip, |range| *range);
         found.notes.extend(differing(old_bytes, new_bytes, &skip)?.filter(|_| !skip.is_empty()).map(
             |(first, count)| Note {
                 path: old.path().to_owned(),

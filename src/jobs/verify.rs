@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::walk::{Unit, below};
-use crate::bytes::{Error, ErrorKind, Result};
+use crate::bytes::{ErrorKind, Result, sorted_by};
 use crate::tree::{Findings, Form, Handle, Note, Options, Tree};
 
 /// Verifies one unit.
@@ -60,12 +60,12 @@ impl Report {
     /// Joins the units' findings. A missing file or key is reported once, however many nodes need it.
     pub fn new(parts: impl IntoIterator<Item = Findings>) -> Self {
         let mut findings: Findings = parts.into_iter().sum();
-        let mut wanting: Vec<_> = findings.faults.extract_if(.., |fault| fault.kind == ErrorKind::Needs).collect();
-        wanting.sort_by(|a, b| a.needs.cmp(&b.needs));
+        let wanting = findings.faults.extract_if(.., |fault| fault.kind == ErrorKind::Needs);
+        let wanting = sorted_by(wanting, |fault| fault.needs.clone());
         for same in wanting.chunk_by(|a, b| a.needs == b.needs) {
             let others = if same.len() > 1 { format!(", like {} more", same.len() - 1) } else { String::new() };
             let message = format!("not checked{others}: {}", same[0].message);
-            findings.faults.push(Error { message, ..same[0].clone() });
+            findings.faults.push(crate::bytes::Fault { message, ..(*same[0]).clone() }.into());
         }
         Self { ok: findings.faults.is_empty(), text: text(&findings), findings }
     }

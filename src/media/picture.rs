@@ -101,7 +101,7 @@ impl Picture {
             let rows = band.chunks_exact(row_bytes).step_by(row_step);
             let row_count = rows.len();
             for row in rows {
-                sums.iter_mut().zip(row).for_each(|(sum, byte)| *sum += u16::from(*byte));
+                add_row(&mut sums, row);
             }
             for cell in sums.as_chunks::<4>().0.chunks(factor) {
                 let total =
@@ -112,6 +112,12 @@ impl Picture {
         }
         Self { width: width.div_ceil(factor) as u32, height: self.height.div_ceil(factor as u32), rgba, ..self }
     }
+}
+
+/// As a function of its own, the slices are known to be apart, so the loop is vectorised without a test.
+#[inline(never)]
+fn add_row(sums: &mut [u16], row: &[u8]) {
+    sums.iter_mut().zip(row).for_each(|(sum, byte)| *sum += u16::from(*byte));
 }
 
 impl Canvas<'_> {

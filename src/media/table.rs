@@ -1,8 +1,8 @@
 //! Tables whose rows are made on demand, and their writers.
 
-use serde::Serialize;
-use serde::ser::{SerializeMap, Serializer};
+use serde::{Serialize, Serializer};
 
+use super::json::append_line;
 use crate::bytes::{Error, Link, Result, Value, limits};
 
 /// A column's heading, and its usual width in characters.
@@ -128,16 +128,20 @@ impl<'a> Table<'a> {
         let mut out = b"[".to_vec();
         self.write_rows(&mut out, |out, row| {
             out.extend(if out.len() > 1 { &b",\n  "[..] } else { b"\n  " });
-            let mut serializer = serde_json::Serializer::new(out);
-            let mut write = || {
-                let mut object = serializer.serialize_map(None)?;
-                keys.iter().zip(&row.cells).try_for_each(|(key, cell)| object.serialize_entry(key, cell))?;
-                object.end()
-            };
-            write().map_err(|error| Error::io("JSON", error))
+            append_line(out, &Object(&keys, &row.cells));
+            Ok(())
         })?;
         out.extend(b"\n]\n");
         Ok(out)
+    }
+}
+
+/// Keys and their values.
+struct Object<'a>(&'a [String], &'a [Value]);
+
+impl Serialize for Object<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().zip(self.1))
     }
 }
 

@@ -111,7 +111,7 @@ impl Handle {
     pub fn entry(&self) -> Entry {
         let mut entry = self.outline();
         entry.size = self.size();
-match self.node() {
+        match self.node() {
             Ok(node) => {
                 entry.kind = node.kind();
                 entry.label = entry.label.or_else(|| node.label());

@@ -208,7 +208,7 @@ impl Handle {
     /// Whether the parent also lists this name, in its own case or all in the other.
     pub(super) fn has_sibling(&self, name: &str) -> bool {
         let stored = |name: &str| self.siblings.by_part.contains_key(&path::escape(name));
-        stored(name) || stored(&name.to_lowercase()) || stored(&name.to_uppercase())
+        stored(name) || stored(&name.to_lowercase()) || stored(&name.to_ascii_uppercase())
     }
 
     fn beside(&self, wanted: impl Fn(&str) -> bool) -> Vec<(String, Result<Data>)> {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::dq8::disc::Disc;
 use super::{Child, folder, recognise, unwrap};
-use crate::bytes::{Data, Result};
+use crate::bytes::{Data, Result, sorted_by};
 
 /// One of the user's files. It is opened when it is first read.
 #[derive(Clone)]
@@ -73,8 +73,7 @@ impl Inputs {
             return file.child().1.opens_any(recognise::root);
         }
         let name = self.folder.clone().unwrap_or_else(|| format!("{} files", self.files.len()));
-        let mut files = self.files.clone();
-        files.sort_by(|a, b| a.name.cmp(&b.name));
+        let files = sorted_by(self.files.clone(), |file| file.name.clone());
         let size = files.iter().map(|file| file.size).sum();
         Child::derived(name)
             .size(size)

@@ -44,6 +44,14 @@ impl Encoding {
     }
 }
 
+#[wasm_bindgen]
+impl Document {
+    /// Whether a node is a picture that can be replaced.
+    pub fn replaceable(&self, path: &str) -> bool {
+        Editor::new(self.tree.root()).is_ok_and(|editor| editor.can_replace(path))
+    }
+}
+
 fn with(value: JsValue, more: JsValue) -> JsValue {
     js_sys::Object::assign(value.unchecked_ref::<js_sys::Object>(), more.unchecked_ref::<js_sys::Object>()).into()
 }
@@ -70,9 +78,9 @@ impl Edited {
     }
 
     /// The new ROM, and the patch that makes it.
-    #[wasm_bindgen(unchecked_return_type = "{ rom: Uint8Array<ArrayBuffer>; patch: Uint8Array<ArrayBuffer> }")]
+    #[wasm_bindgen(unchecked_return_type = "{ rom: Uint8Array<ArrayBuffer>; patch: Uint8Array<ArrayBuffer>; ending: string }")]
     pub fn files(&self) -> Result<JsValue> {
         let file = |bytes: Vec<u8>| Uint8Array::new_from_slice(&bytes).into();
-        Ok(object([("rom", file(self.0.rom())), ("patch", file(self.0.patch()?))]))
+        Ok(object([("rom", file(self.0.rom())), ("patch", file(self.0.patch()?)), ("ending", self.0.ending().into())]))
     }
 }

@@ -91,7 +91,9 @@ impl Document {
     }
 
     /// The root, where to start, and whether more than one worker should read the file.
-    #[wasm_bindgen(unchecked_return_type = "{ root: Entry; home: string; opened: boolean; sequential: boolean; alone: boolean }")]
+    #[wasm_bindgen(
+        unchecked_return_type = "{ root: Entry; home: string; opened: boolean; sequential: boolean; alone: boolean }"
+    )]
     pub fn overview(&self) -> JsValue {
         let root = self.tree.root();
         let (opened, sequential) = (root.node().is_ok(), root.data().is_ok_and(|data| data.is_sequential()));
@@ -100,7 +102,7 @@ impl Document {
             ("home", root.home().into()),
             ("opened", opened.into()),
             ("sequential", sequential.into()),
-("alone", (sequential || root.node().is_ok_and(|node| node.wants_one_reader())).into()),
+            ("alone", (sequential || root.node().is_ok_and(|node| node.wants_one_reader())).into()),
         ])
     }
 

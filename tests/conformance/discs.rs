@@ -176,7 +176,7 @@ fn a_disc_derives_its_overlay_table_and_checks_a_given_one() {
             .faults
             .into_iter()
             .filter(|fault| fault.message.contains("overlays.toml"))
-            .map(|fault| fault.message)
+            .map(|fault| fault.message.clone())
             .collect::<Vec<_>>()
     };
     assert_eq!(

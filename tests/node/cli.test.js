@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
@@ -59,4 +60,10 @@ it("writes nothing outside the output folder, and no escape to the terminal", ()
   assert.equal(readFileSync(join(out, "fine.txt"), "utf8"), "fine.txt");
   for (const flags of [[], ["--json"]])
     assert.doesNotMatch(romlens("ls", archive, "-r", ...flags).text.replaceAll("\n", ""), /\p{Cc}/u);
+});
+
+it("prints a completion script that bash can use", () => {
+  const complete = 'COMP_WORDS=(romlens ext); COMP_CWORD=1; _romlens romlens ext romlens; echo "$COMPREPLY"';
+  const script = scratchFile("romlens.bash", romlens("completions", "bash").text + complete);
+  assert.equal(execFileSync("bash", [script], { encoding: "utf8" }), "extract\n");
 });

@@ -17,6 +17,10 @@ it("keeps the first screen within 60 kB, gzipped", () => {
   assert.ok(zipped("index.html") + zipped("page.js") <= 60_000, `${zipped("page.js")}`);
 });
 
+it("keeps the core within 700 kB, gzipped", () => {
+  assert.ok(zipped("romlens.wasm") <= 700_000, `${zipped("romlens.wasm")}`);
+});
+
 inEachBrowser(({ visit }) => {
   it("works from a sub-path, takes an update, and then works offline", async (t) => {
     const site = join(scratch(), "a/b");
@@ -47,21 +51,19 @@ inEachBrowser(({ visit }) => {
     await tab.find(".cell canvas");
   });
 
-  const mistakes = {
-    "application/wasm": (path) => path.endsWith(".wasm") && { "content-type": "text/plain" },
-    "wasm-unsafe-eval": () => ({ "content-security-policy": "script-src 'self' blob:" }),
-    "worker-src": () => ({ "content-security-policy": "worker-src 'self'" }),
-  };
-  for (const [advice, headers] of Object.entries(mistakes)) {
-    it(`names ${advice} when that is what the host lacks`, async (t) => {
-      const server = await serve(join(ROOT, "dist"), { headers: (path) => headers(path) || undefined });
-      t.after(server.close);
-      const tab = await visit(t, server.url);
-      await tab.choose(rom("mp1-small.v64"));
-      await tab.find("[role=alert]", advice);
-      tab.errors.length = 0;
+  it("takes a file before the core has arrived", async (t) => {
+    let release;
+    const held = new Promise((resolve) => {
+      release = resolve;
     });
-  }
+    const server = await serve(join(ROOT, "dist"), { headers: (path) => (path.endsWith(".wasm") ? held : undefined) });
+    t.after(server.close);
+    const tab = await visit(t, server.url);
+    await tab.choose(rom("mp1-small.v64"));
+    await tab.find(".prompt", "Opening mp1-small.v64");
+    release();
+    await tab.find(".cell canvas");
+  });
 
   it("saves a picture by keyboard alone", async (t) => {
     const tab = await visit(t);

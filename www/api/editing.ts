@@ -41,10 +41,9 @@ export async function replace(pool: Pool, replacements: Replacement[], options: 
     const recipe = { path, png: await bytesOf(png), bytesPerTile };
     jobs.push([recipe, await analyse(pool, recipe, options)]);
   }
-  const { rom, patch, outcomes } = await pool.call("replace", [jobs], options);
+  const { rom, patch, ending, outcomes } = await pool.call("replace", [jobs], options);
   const stem = `${pool.name.replace(/\.\w+$/, "")} (edited)`;
-  const ending = { 55: "v64", 64: "n64" }[rom[0] ?? 0] ?? "z64";
-  return { rom: new File([rom], `${stem}.${ending}`), patch: new File([patch], `${stem}.bps`), outcomes };
+  return { rom: new File([rom], `${stem}${ending}`), patch: new File([patch], `${stem}.bps`), outcomes };
 }
 
 /** Makes `encode` for a platform. */

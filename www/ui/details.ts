@@ -4,7 +4,7 @@ import type { Description, Field, Form, OptionSpec, Span } from "../api/public.j
 import { define, Part } from "./base.js";
 import { fieldAt } from "./hex-view.js";
 import { icon } from "./icons.js";
-import { canReplace } from "./replace.js";
+import "./replace.js";
 import { canPickFolder, copyPicture, saveAll, saveNode } from "./save.js";
 import { hex, kindName, sentence, size } from "./text.js";
 import { inputValue, link, menu } from "./widgets.js";
@@ -36,6 +36,13 @@ class Details extends Part {
   @property({ attribute: false }) set: Record<string, string> = {};
   @property({ attribute: false }) change: (set: Record<string, string>) => void = () => {};
   @state() private intoFolder = false;
+  @state() private replaceable = false;
+  protected override readonly inputs = ["description"];
+
+  protected override async load(signal: AbortSignal): Promise<void> {
+    const { path, picture } = this.description;
+    this.replaceable = picture !== undefined && (await this.session.lens.pool.call("replaceable", [path], { signal }));
+  }
 
   protected override updated(changed: PropertyValues): void {
     if (changed.has("selection")) this.querySelector(".fields .current")?.scrollIntoView({ block: "nearest" });
@@ -117,7 +124,7 @@ class Details extends Part {
       <p class="label">${facts.filter(Boolean).join(" · ")}</p>
       ${warnings.map((warning) => html`<div class="notice needs">${icon("warning")}<p>${sentence(warning)}.</p></div>`)}
       ${this.exports()}
-      ${canReplace(this.session.lens.root.kind, description) ? html`<h3>Edit</h3><div class="buttons"><button @click=${this.session.replace}>Replace picture…</button></div>` : nothing}
+      ${this.replaceable ? html`<h3>Edit</h3><div class="buttons"><button @click=${this.session.replace}>Replace picture…</button></div>` : nothing}
       ${options.length > 0 ? html`<h3>Options</h3>${options.map((option) => this.option(option))}` : nothing}
       ${fields.length > 0 ? html`<h3>Fields</h3><table class="fields"><tbody>${fields.map((field) => this.field(field, current))}</tbody></table>` : nothing}`;
   }

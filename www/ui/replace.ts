@@ -1,14 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
-import type { Description, EditedRom, Picture, Replacement } from "../api/public.js";
+import type { EditedRom, Picture, Replacement } from "../api/public.js";
 import { define, Part } from "./base.js";
 import { saveBlob } from "./save.js";
 import { sentence, size } from "./text.js";
 import { figure, filePicker, inputValue, notice, waiting } from "./widgets.js";
-
-export const canReplace = (rootKind: string, { kind, path, picture }: Description): boolean =>
-  rootKind === "rom" &&
-  (kind === "background" || (/^files\/\d+\/\d+$/.test(path) && /^HVQ/.test(picture?.format ?? "")));
 
 /** Puts PNGs in place of a ROM's pictures. Its host keeps it, so that several can go into one ROM. */
 class ReplacePanel extends Part {

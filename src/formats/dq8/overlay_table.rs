@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use super::mwo3::{HEADER, Overlay};
-use crate::bytes::{Error, Result};
+use crate::bytes::{Error, Result, sorted_by};
 
 /// The overlays of one release, each with its path on the disc.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,27 +19,52 @@ pub struct OverlayTable {
     pub modules: Vec<(String, Overlay)>,
 }
 
-#[derive(Deserialize)]
-struct Stored {
-    version: String,
-    arena_start: u32,
-    arena_end: u32,
-    #[serde(default)]
-    overlay: Vec<StoredOverlay>,
+/// A table in the text of an `overlays.toml`.
+struct Stored<'a> {
+    text: &'a str,
+    value: &'a Spanned<DeValue<'a>>,
 }
 
-#[derive(Deserialize)]
-struct StoredOverlay {
-    file: String,
-    id: u32,
-    load_addr: u32,
-    text_addr: u32,
-    text_size: u32,
-    data_size: u32,
-    bss_size: u32,
-    ctor_begin: u32,
-    ctor_end: u32,
-    name: String,
+fn fault(text: &str, at: usize, message: &str) -> Error {
+    let line = 1 + text.bytes().take(at).filter(|byte| *byte == b'\n').count();
+    Error::damaged(at, format!("line {line}: {message}"))
+}
+
+impl<'a> Stored<'a> {
+    fn get<T>(&self, key: &str, what: &str, read: fn(&'a DeValue<'a>) -> Option<T>) -> Result<T> {
+        let value = self.value.get_ref().get(key);
+        let at = value.unwrap_or(self.value).span().start;
+        let found = value.map_or("none", |value| value.get_ref().type_str());
+        let wrong = || fault(self.text, at, &format!("expected {key} to be {what}, found {found}"));
+        value.and_then(|value| read(value.get_ref())).ok_or_else(wrong)
+    }
+
+    fn number(&self, key: &str) -> Result<u32> {
+        self.get(key, "a number of 32 bits", |value| {
+            value.as_integer().and_then(|number| u32::from_str_radix(number.as_str(), number.radix()).ok())
+        })
+    }
+
+    fn string(&self, key: &str) -> Result<String> {
+        self.get(key, "text in quotes", DeValue::as_str).map(str::to_owned)
+    }
+
+    fn module(&self) -> Result<(String, Overlay)> {
+        let (file, text_address) = (self.string("file")?, self.number("text_addr")?);
+        let overlay = Overlay {
+            id: self.number("id")?,
+            load: self.number("load_addr")?,
+            sizes: [self.number("text_size")?, self.number("data_size")?, self.number("bss_size")?],
+            constructors: self.number("ctor_begin")?..self.number("ctor_end")?,
+            name: self.string("name")?,
+        };
+        let wrong = |message| fault(self.text, self.value.span().start, &format!("{file}: {message}"));
+        overlay.check().map_err(|error| wrong(error.message.clone()))?;
+        if text_address != overlay.addresses()[0] {
+            return Err(wrong(format!("expected text_addr to be load_addr + 64, found {text_address:#X}")));
+        }
+        Ok((file.replace('\\', "/"), overlay))
+    }
 }
 
 /// An overlay's numbers under their names in the file.
@@ -58,8 +84,8 @@ fn numbers(overlay: &Overlay) -> [(&'static str, u32); 8] {
 
 impl OverlayTable {
     /// The table that follows from the overlays' own headers.
-    pub fn derive(version: String, mut modules: Vec<(String, Overlay)>) -> Self {
-        modules.sort_by_key(|(_, overlay)| overlay.id);
+    pub fn derive(version: String, modules: Vec<(String, Overlay)>) -> Self {
+        let modules = sorted_by(modules, |(_, overlay)| overlay.id);
         let start = modules.iter().map(|(_, overlay)| overlay.load).min().unwrap_or(0);
         let end = modules.iter().map(|(_, overlay)| overlay.addresses()[3]).max().unwrap_or(0);
         Self { version, arena: start..end, modules }
@@ -67,30 +93,25 @@ impl OverlayTable {
 
     /// Reads an `overlays.toml`.
     pub fn read(file: &[u8]) -> Result<Self> {
-        let text = crate::bytes::text::decode("utf-8", file);
-        let stored: Stored = toml::from_str(&text).map_err(|error| {
-            let at = error.span().map_or(0, |span| span.start);
-            let line = 1 + text.bytes().take(at).filter(|byte| *byte == b'\n').count();
-            Error::damaged(at, format!("line {line}: {}", error.message()))
-        })?;
-        let module = |row: StoredOverlay| {
-            let (sizes, constructors) = ([row.text_size, row.data_size, row.bss_size], row.ctor_begin..row.ctor_end);
-            let overlay = Overlay { id: row.id, load: row.load_addr, sizes, constructors, name: row.name };
-            let fault = |message| Error::new(crate::ErrorKind::Damaged, format!("{}: {message}", row.file));
-            overlay.check().map_err(|error| fault(error.message))?;
-            if row.text_addr != overlay.addresses()[0] {
-                return Err(fault(format!("expected text_addr to be load_addr + 64, found {:#X}", row.text_addr)));
-            }
-            Ok((row.file.replace('\\', "/"), overlay))
+        let text = &crate::bytes::text::decode("utf-8", file);
+        let table = DeTable::parse(text)
+            .map_err(|error| fault(text, error.span().map_or(0, |span| span.start), error.message()))?;
+        let root = Stored { text, value: &Spanned::new(table.span(), DeValue::Table(table.into_inner())) };
+        let rows = match root.value.get_ref().get("overlay") {
+            Some(_) => &root.get("overlay", "a list of tables", DeValue::as_array)?[..],
+            None => &[],
         };
-        let modules = stored.overlay.into_iter().map(module).collect::<Result<_>>()?;
-        Ok(Self { version: stored.version, arena: stored.arena_start..stored.arena_end, modules })
+        Ok(Self {
+            version: root.string("version")?,
+            arena: root.number("arena_start")?..root.number("arena_end")?,
+            modules: rows.iter().map(|value| Stored { text, value }.module()).collect::<Result<_>>()?,
+        })
     }
 
     /// The table as an `overlays.toml`.
     pub fn to_toml(&self) -> String {
         // A JSON string is also a TOML one, but for this character.
-        let quoted = |text: &str| serde_json::Value::from(text).to_string().replace('\x7F', "\\u007F");
+        let quoted = |text: &str| crate::media::json(&text).trim_end().replace('\x7F', "\\u007F");
         let Range { start, end } = self.arena;
         let mut text =
             format!("version = {}\narena_start = {start:#010X}\narena_end = {end:#010X}\n", quoted(&self.version));
@@ -111,7 +132,7 @@ impl OverlayTable {
 
     /// Where the table differs from real overlays, which are matched by file name. With `all`, they are the whole set.
     pub fn differences(&self, real: &Self, all: bool) -> Vec<String> {
-        let name = |path: &str| path.rsplit('/').next().unwrap_or(path).to_uppercase();
+        let name = |path: &str| path.rsplit('/').next().unwrap_or(path).to_ascii_uppercase();
         let mut found = Vec::new();
         for (file, overlay) in &real.modules {
             let Some((_, listed)) = self.modules.iter().find(|(listed, _)| name(listed) == name(file)) else {

@@ -20,7 +20,7 @@ impl Release {
 
 /// The serial that a boot file's name stands for: `SLUS_212.07` is `SLUS-21207`.
 pub fn serial(boot_file: &str) -> String {
-    boot_file.to_uppercase().replace('_', "-").replace('.', "")
+    boot_file.to_ascii_uppercase().replace('_', "-").replace('.', "")
 }
 
 static RELEASES: [Release; 5] = [

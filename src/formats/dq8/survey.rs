@@ -1,7 +1,7 @@
 //! Whole-archive validation (section 2.4). A wrong reading of the entries passes a spot check, but not this.
 
 use super::hd6::Member;
-use crate::bytes::{Data, Result};
+use crate::bytes::{Data, Result, sorted_by};
 use crate::formats::disc::SECTOR;
 
 /// How the members lie in the DAT.
@@ -27,7 +27,7 @@ impl Survey {
             .filter(|member| member.size > 0)
             .map(|member| (member.offset, member.offset + member.size))
             .collect();
-        ranges.sort_unstable();
+        ranges = sorted_by(ranges, |range| *range);
         let (mut survey, mut reached) = (Self::default(), 0);
         for &(start, end) in &ranges {
             survey.past_end += usize::from(end > size);

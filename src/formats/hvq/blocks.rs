@@ -192,21 +192,29 @@ impl Blocks {
 #[inline(never)]
 fn draw_flat_groups(planes: &Planes, first: usize, across: usize, groups: &mut [[Block; 16]]) {
     let (start, count) = (planes.margin + 16 * first, groups.len());
-    let from =
-        |at: usize| [&planes.padded_modes, &planes.padded_dc].map(|list| &list[at..].as_chunks::<16>().0[..count]);
-    let (own, sides) = (from(start), [start - 1, start + 1, start - across, start + across].map(from));
+    let from = |at: usize| [groups_from(&planes.padded_modes, at, count), groups_from(&planes.padded_dc, at, count)];
+    let (own, sides) = (from(start), [from(start - 1), from(start + 1), from(start - across), from(start + across)]);
     for (n, (out, exist)) in groups.iter_mut().zip(&planes.neighbours[first..]).enumerate() {
         let (mode, dc) = (u8x16::from(own[0][n]), u8x16::from(own[1][n]));
-        let side = |s: usize| {
-            let both_flat = (mode | u8x16::from(sides[s][0][n])).simd_eq(u8x16::ZERO);
-            (both_flat & u8x16::from(exist[s])).select(u8x16::from(sides[s][1][n]), dc)
-        };
+        let side = |s: usize| neighbour(mode, dc, [sides[s][0][n], sides[s][1][n], exist[s]]);
         let (l, r, u, d) = (side(0), side(1), side(2), side(3));
         let [low, high] = out.as_chunks_mut::<8>().0 else { return };
         let (first, second) = (|bytes: u8x16| raw_block(bytes.into())[0], |bytes: u8x16| raw_block(bytes.into())[1]);
         interpolate(first(dc), [first(l), first(r), first(u), first(d)], low);
         interpolate(second(dc), [second(l), second(r), second(u), second(d)], high);
     }
+}
+
+#[inline(always)]
+fn groups_from(list: &[u8], at: usize, count: usize) -> &[[u8; 16]] {
+    &list[at..].as_chunks().0[..count]
+}
+
+/// The neighbours' DC values where they count, and otherwise the blocks' own.
+#[inline(always)]
+fn neighbour(mode: u8x16, dc: u8x16, [its_mode, its_dc, exists]: [[u8; 16]; 3]) -> u8x16 {
+    let both_flat = (mode | u8x16::from(its_mode)).simd_eq(u8x16::ZERO);
+    (both_flat & u8x16::from(exists)).select(u8x16::from(its_dc), dc)
 }
 
 #[inline(always)]

@@ -51,11 +51,16 @@ static COLUMNS: [u8; 256] = {
     table
 };
 
+#[inline(always)]
+fn four(values: &[u8], at: usize) -> u32 {
+    u32::from_le_bytes(values[at..][..4].try_into().unwrap_or_default())
+}
+
 /// Fills a row's even and odd columns from its first `width` values.
 #[inline(always)]
 fn split_columns(row: &mut [u8; STRIDE], width: usize) {
     let evens_first = u8x16::from([0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15]);
-    for chunk in (0..5).take_while(|chunk| 16 * chunk < width) {
+    for chunk in 0..width.div_ceil(16).min(5) {
         let split = u8x16::from(row.as_chunks::<16>().0[chunk]).shuffle(evens_first).to_array();
         row[EVEN + 8 * chunk..][..8].copy_from_slice(&split[..8]);
         row[ODD + 8 * chunk..][..8].copy_from_slice(&split[8..]);
@@ -113,8 +118,7 @@ impl Nest {
     fn cut(&self, at: Address) -> i16x8 {
         let start = (at.y & 63) * STRIDE + usize::from(COLUMNS[(at.x << 2 | at.skip_y << 1 | at.skip_x) & 255]);
         let (values, step) = (self.rows.as_flattened(), STRIDE + STRIDE * (at.skip_y & 1));
-        let row = |n: usize| u32::from_le_bytes(values[start + n * step..][..4].try_into().unwrap_or_default());
-        cast([row(0), row(1), row(2), row(3)])
+        cast([four(values, start), four(values, start + step), four(values, start + 2 * step), four(values, start + 3 * step)])
     }
 
     /// Fills `out`, whose length is a multiple of 8, with `R * b` for each address: the pattern less its mean, scaled

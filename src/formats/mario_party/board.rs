@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Game;
 use super::background::Info;
 use super::names::{Named, rows};
-use crate::bytes::{Cursor, Error, Result, limits};
+use crate::bytes::{Cursor, Error, Result, limits, map_of};
 
 /// A space's size in the file.
 pub const SPACE_SIZE: usize = 16;
@@ -161,5 +161,5 @@ pub fn files(game: Game) -> (usize, Vec<usize>) {
 pub fn facts(game: Game, file: usize) -> BTreeMap<&'static str, usize> {
     let listed = rows(game, Named::Board).find(|(index, _)| *index == file).and_then(|(_, rest)| rest.split_once('\t'));
     let pairs = listed.into_iter().flat_map(|(_, facts)| facts.split(' '));
-    pairs.filter_map(|pair| pair.split_once('=').and_then(|(key, value)| Some((key, value.parse().ok()?)))).collect()
+    map_of(pairs.filter_map(|pair| pair.split_once('=').and_then(|(key, value)| Some((key, value.parse().ok()?)))))
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Game;
+use crate::bytes::map_of;
 
 const TABLE: &str = include_str!("names.tsv");
 
@@ -31,5 +32,5 @@ pub(super) fn rows(game: Game, named: Named) -> impl Iterator<Item = (usize, &'s
 
 /// The known names of one kind, by index.
 pub fn names(game: Game, named: Named) -> BTreeMap<usize, &'static str> {
-    rows(game, named).map(|(index, rest)| (index, rest.split('\t').next().unwrap_or(rest))).collect()
+    map_of(rows(game, named).map(|(index, rest)| (index, rest.split('\t').next().unwrap_or(rest))))
 }

@@ -9,7 +9,7 @@ use super::references::{count_references, signed_pair};
 use super::release::{Language, Offset};
 use super::structure::{Probe, Test};
 use super::{Game, Release};
-use crate::bytes::{Data, Error, ErrorKind, Result, limits};
+use crate::bytes::{Data, Error, ErrorKind, Result, limits, sorted_by};
 use crate::formats::n64::{self, Header};
 
 /// Where a section starts, and how many entries it has.
@@ -178,7 +178,7 @@ impl Rom {
         {
             found.extend(self.scan(probe, first..end.offset, test)?);
         }
-        found.sort_by_key(|section| section.offset);
+        found = sorted_by(found, |section| section.offset);
         found.dedup();
         Ok(found)
     }
@@ -220,8 +220,8 @@ impl Rom {
         let rank = |found: &Section| (Some(found.offset) == retail, found.count, Reverse(found.offset));
 
         // Testing an offset costs a read, so stop at the highest number of references that has a winner.
-        let mut referenced: Vec<_> = self.references()?.iter().map(|(at, count)| (*count, u64::from(*at))).collect();
-        referenced.sort_by_key(|(count, _)| Reverse(*count));
+        let referenced = self.references()?.iter().map(|(at, count)| (*count, u64::from(*at)));
+        let referenced = sorted_by(referenced, |(count, _)| Reverse(*count));
         let by_references = |probe: &Probe<'a>| {
             referenced.chunk_by(|a, b| a.0 == b.0).find_map(|tier| {
                 let at_retail = tier.iter().find(|(_, at)| Some(*at) == retail).and_then(|(_, at)| section(probe, *at));

@@ -38,6 +38,11 @@ impl ByteOrder {
         })
     }
 
+    /// The usual ending of a dump in this order, with its dot.
+    pub fn ending(self) -> &'static str {
+        [".z64", ".v64", ".rom", ".n64"][self as usize]
+    }
+
     /// Converts to or from big-endian. `bytes` starts on a multiple of four; an incomplete last unit is left alone.
     pub fn convert(self, bytes: &mut [u8]) {
         let each_word = |bytes: &mut [u8], turn: fn(u32) -> u32| {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::board_drawing::{self, CHAINS, INVISIBLE, SPACES, Spot};
 use super::rom::labels;
@@ -132,16 +132,41 @@ impl BoardNode {
     }
 
     fn to_json(&self, options: &Options) -> Result<Data> {
-        let space = |((index, space), spot): ((usize, &Space), Spot)| {
-            let (position, pixel) = (space.position.map(f64::from), spot.centre.map(|centre| centre.map(Value::Float)));
-            json!({"index": index, "flags": space.flags, "type": space.kind, "name": spot.name, "position": position, "pixel": pixel})
+        #[derive(Serialize)]
+        struct JsonSpace {
+            index: usize,
+            flags: u16,
+            r#type: u8,
+            name: Option<&'static str>,
+            position: [f64; 3],
+            pixel: Option<[f32; 2]>,
+        }
+        #[derive(Serialize)]
+        struct JsonBoard<'a> {
+            game: Option<u8>,
+            width: Option<u32>,
+            height: Option<u32>,
+            spaces: Vec<JsonSpace>,
+            chains: &'a [Vec<u16>],
+            other_chains: &'a [Vec<u16>],
+        }
+        let space = |((index, &Space { flags, kind, position }), Spot { centre, name })| JsonSpace {
+            index,
+            flags,
+            r#type: kind,
+            name,
+            position: position.map(f64::from),
+            pixel: centre,
         };
-        let spaces: Vec<_> = self.board.spaces.iter().enumerate().zip(self.spots(options)?).map(space).collect();
-        let (game, size) =
-            (self.game(options)?.map(Game::number), self.scene(options)?.map(|scene| scene.info().size()));
-        let (width, height, Board { chains, other_chains, .. }) =
-            (size.map(|size| size[0]), size.map(|size| size[1]), &self.board);
-        let board = json!({"game": game, "width": width, "height": height, "spaces": spaces, "chains": chains, "other_chains": other_chains});
+        let size = self.scene(options)?.map(|scene| scene.info().size());
+        let board = JsonBoard {
+            game: self.game(options)?.map(Game::number),
+            width: size.map(|size| size[0]),
+            height: size.map(|size| size[1]),
+            spaces: self.board.spaces.iter().enumerate().zip(self.spots(options)?).map(space).collect(),
+            chains: &self.board.chains,
+            other_chains: &self.board.other_chains,
+        };
         Ok(crate::media::json(&board).into_bytes().into())
     }
 }

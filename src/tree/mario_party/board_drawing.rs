@@ -1,6 +1,6 @@
 //! A board's spaces and chains, drawn over its background.
 
-use crate::bytes::Result;
+use crate::bytes::{Result, sorted_by};
 use crate::formats::mario_party::board::Board;
 use crate::media::Picture;
 use crate::tree::{OptionSpec, Options};
@@ -46,8 +46,7 @@ impl Spot {
 pub fn draw(picture: &mut Picture, board: &Board, spots: &[Spot], options: &Options) -> Result<()> {
     const DARK: [u8; 3] = [0x14, 0x14, 0x1E];
     let steps = board.chains.iter().flat_map(|chain| chain.windows(2));
-    let mut lines: Vec<_> = steps.map(|pair| (pair[0], pair[1])).collect();
-    lines.sort_unstable();
+    let mut lines = sorted_by(steps.map(|pair| (pair[0], pair[1])), |line| *line);
     lines.dedup();
     if options.choice(CHAINS)? == "on" {
         for (radius, colour) in [(2.6, DARK), (1.4, [0xFF; 3])] {

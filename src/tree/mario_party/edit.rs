@@ -193,6 +193,16 @@ impl Editor {
         }
     }
 
+    /// Whether the node at `path` is a picture that can be replaced.
+    pub fn can_replace(&self, path: &str) -> bool {
+        self.find(path).is_ok()
+    }
+
+    /// The ending that suits [`rom`](Self::rom), with its dot.
+    pub fn ending(&self) -> &'static str {
+        self.order.ending()
+    }
+
     /// Prepares to replace a node. The budget is the size of what is there, unless `bytes_per_tile` sets one.
     pub fn job(&self, node: &Handle, png: &[u8], bytes_per_tile: Option<usize>) -> Result<Job> {
         let ((target, slots), picture) = (self.find(node.path())?, Picture::from_png(png)?);

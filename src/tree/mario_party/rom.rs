@@ -98,7 +98,7 @@ impl Node for RomNode {
                 Ok(Section { offset, count }) => drop(
                     details.add(name, Value::Hex(offset)).at(offset, 4 + 4 * u64::from(count)).links(Link::to(path)),
                 ),
-                Err(error) => details.warn(error.message),
+                Err(error) => details.warn(error.message.clone()),
             }
         }
         Ok(())
@@ -119,7 +119,7 @@ impl Node for RomNode {
         if rom.game == Game::Two
             && let Err(error) = rom.animations()
         {
-            findings.warn(error.message);
+            findings.warn(error.message.clone());
         }
         if rom.is_usa() && rom.is_unmodified()? {
             self_check::run(rom, published::totals(rom.game), &published::tile_hashes(rom.game), findings)?;

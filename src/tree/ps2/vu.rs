@@ -195,7 +195,7 @@ impl Node for Part {
 }
 
 pub fn recognise_profile(file: &Candidate) -> Recognised {
-    let start = String::from_utf8_lossy(file.head).to_uppercase();
+    let start = String::from_utf8_lossy(file.head).to_ascii_uppercase();
     if !start.trim_start_matches('\u{FEFF}').trim_start().starts_with(profile::SIGNATURE) {
         return Ok(None);
     }

@@ -46,7 +46,7 @@ pub fn read(text: &str) -> Result<Profile> {
     };
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
     let (line, header) = lines.next().unwrap_or((1, text));
-    let version = match header.trim().to_uppercase().strip_prefix(SIGNATURE).map(str::trim) {
+    let version = match header.trim().to_ascii_uppercase().strip_prefix(SIGNATURE).map(str::trim) {
         Some("1") => 1,
         Some("2") => 2,
         Some("3") => 3,

@@ -122,7 +122,7 @@ impl Node for Arc<Capture> {
                 .err()
                 .filter(|_| self.memory.is_none())
                 .into_iter()
-                .for_each(|why| details.warn(why.message));
+                .for_each(|why| details.warn(why.message.clone()));
         } else if trace::start(&mut details.cursor(&head))?.0 != trace::KNOWN_SIZES {
             details.warn("this trace is from a build with other structures, so some records are only listed");
         }

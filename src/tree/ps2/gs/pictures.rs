@@ -4,6 +4,9 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
+use flate2::Compression;
+use flate2::bufread::{DeflateDecoder, DeflateEncoder};
+
 use super::Capture;
 use crate::bytes::{Data, Error, Link, Result, Value, limits};
 use crate::formats::ps2::gs::bits;
@@ -185,6 +188,12 @@ impl Node for Viewer {
 
 struct Textures(Arc<Capture>);
 
+fn read_all(mut stream: impl std::io::Read) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// Finds the draws whose texture has not been seen.
 #[derive(Default)]
 struct Sieve {
@@ -221,11 +230,9 @@ impl Sieve {
         if !self.is_new((size, uses_alpha, &stored)) {
             return Ok(());
         }
-        let packed = Arc::new(miniz_oxide::deflate::compress_to_vec(&stored, 1));
+        let packed = Arc::new(read_all(DeflateEncoder::new(&stored[..], Compression::fast()))?);
         self.held = limits::IN_MEMORY.check(self.held + packed.len() as u64 + 512)? as u64;
-        let unpack = move || {
-            miniz_oxide::inflate::decompress_to_vec(&packed).map(Data::from).map_err(|why| Error::io("a texture", why))
-        };
+        let unpack = move || read_all(DeflateDecoder::new(&packed[..])).map(Data::from);
         let is_drawn = self.targets.contains(&(buffer.base / 32));
         let child = Child::lazy(self.found.len(), stored.len() as u64, unpack)
             .label(is_drawn.then_some("Drawn by the GS, so it may be stale"));
