@@ -1,4 +1,4 @@
-use super::{Error, Field, Result, Span, Value};
+use super::{Error, Field, Result, Span, Value, limits};
 
 macro_rules! peekers {
     ($($name:ident $int:ident $convert:ident $doc:literal;)*) => {$(
@@ -105,7 +105,7 @@ impl<'a, 'f> Cursor<'a, 'f> {
     /// Records the `len` bytes before the position as a field.
     #[inline]
     pub fn record(&mut self, name: &str, len: usize, value: impl FnOnce() -> Value) {
-        if let Some(fields) = &mut self.fields {
+        if let Some(fields) = self.fields.as_mut().filter(|fields| fields.len() < limits::FIELDS) {
             let span = Span { start: (self.at - len) as u64, length: len as u64 };
             fields.push(Field { span: Some(span), ..Field::new(name, value()) });
         }

@@ -33,15 +33,28 @@ pub enum ErrorKind {
 #[serde(transparent)]
 pub struct Error(Box<Fault>);
 
-impl std::ops::Deref for Error { type Target = Fault; fn deref(&self) -> &Fault { &self.0 } }
-impl std::ops::DerefMut for Error { fn deref_mut(&mut self) -> &mut Fault { &mut self.0 } }
-impl From<Fault> for Error { fn from(fault: Fault) -> Self { Self(Box::new(fault)) } }
+impl std::ops::Deref for Error {
+    type Target = Fault;
+    fn deref(&self) -> &Fault {
+        &self.0
+    }
+}
+impl std::ops::DerefMut for Error {
+    fn deref_mut(&mut self) -> &mut Fault {
+        &mut self.0
+    }
+}
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self(Box::new(fault))
+    }
+}
 
 /// The parts of an [`Error`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Fault {
-/// Who can act on it.
+    /// Who can act on it.
     pub kind: ErrorKind,
     /// What was expected and what was found.
     pub message: String,
@@ -66,7 +79,9 @@ impl Error {
     /// The bytes at `offset` break their format's rules.
     #[cold]
     pub fn damaged(offset: impl TryInto<u64>, message: impl Into<String>) -> Self {
-        let mut error = Self::new(ErrorKind::Damaged, message); error.offset = offset.try_into().ok(); error
+        let mut error = Self::new(ErrorKind::Damaged, message);
+        error.offset = offset.try_into().ok();
+        error
     }
 
     /// See [`ErrorKind::Unsupported`].
@@ -81,7 +96,9 @@ impl Error {
 
     /// The user has to supply `what` first.
     pub fn needs(what: impl Into<String>, message: impl Into<String>) -> Self {
-        let mut error = Self::new(ErrorKind::Needs, message); error.needs = Some(what.into()); error
+        let mut error = Self::new(ErrorKind::Needs, message);
+        error.needs = Some(what.into());
+        error
     }
 
     /// A failed read or write of the file called `name`.

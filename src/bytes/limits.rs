@@ -43,3 +43,21 @@ pub const PROBES: Limit = Limit { most: 1 << 25, what: "probes in the search for
 pub const UNPACKED: Limit = Limit { most: 768 << 20, what: "bytes in a compressed capture (unpack it first)" };
 /// The work that a capture can ask for, for each MiB of its file, beyond two pixels for each byte that it holds.
 pub const REPLAYED_PIXELS: Limit = Limit { most: 1 << 25, what: "pixels replayed for a capture of this size" };
+
+/// The greatest length that the lines on one picture could have. A retail board comes to under half a million.
+pub const DRAWN: Limit = Limit { most: 1 << 23, what: "pixels of lines on one picture" };
+
+/// The bytes, unpacked or decoded, of all the nodes of one opened file. Its size adds to this by the next two.
+pub const WORK: Limit = Limit { most: 1 << 30, what: "bytes in all nodes" };
+
+/// What each byte of the user's files adds to [`WORK`]. Games need some tens.
+pub const WORK_PER_STORED_BYTE: u64 = 1024;
+
+/// What each byte of an image in a wrapper adds to [`WORK`].
+pub const WORK_PER_UNWRAPPED_BYTE: u64 = 4;
+
+/// What listing one entry counts as in [`WORK`]. A long path adds to it.
+pub const WORK_OF_AN_ENTRY: u64 = 4096;
+
+/// Fields that a cursor records for one node. Those past it are read, but not listed.
+pub const FIELDS: usize = 10_000;

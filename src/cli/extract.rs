@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::args::{Extract, Get};
 use super::output::{Folder, Output};
 use super::{Done, run_units, terminal};
-use crate::bytes::{Data, Error, Result};
+use crate::bytes::{Data, Error, ErrorKind, Result};
 use crate::formats::zip::ZipStream;
 use crate::jobs::extract::{self, Item, Outcome, Plan, Transfer};
 use crate::jobs::gather;
@@ -63,7 +63,8 @@ pub fn extract(Extract { place, writing, out, manifest, only }: &Extract) -> Res
 
 pub fn summarise(file: &Path, out: &Path, outcomes: &[Outcome]) -> Done {
     let faults: Vec<_> = outcomes.iter().filter_map(|outcome| outcome.item.error.as_ref()).collect();
-    for same in faults.chunk_by(|a, b| a.needs.is_some() && a.message == b.message) {
+    for same in faults.chunk_by(|a, b| [ErrorKind::Needs, ErrorKind::Limit].contains(&a.kind) && a.message == b.message)
+    {
         terminal::complain(Some(file), same[0]);
     }
     let dummies = outcomes.iter().filter(|outcome| outcome.dummy).count();

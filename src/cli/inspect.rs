@@ -14,6 +14,7 @@ fn list(handle: &Handle, recursive: bool, entries: &mut Vec<Entry>) -> Result<()
         if descend && let Err(error) = list(&child, true, entries) {
             entries[at].error = Some(error);
         }
+        handle.check_work()?;
     }
     Ok(())
 }

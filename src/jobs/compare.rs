@@ -46,7 +46,7 @@ pub struct Comparison {
 pub fn compare(old: &Handle, new: &Handle) -> Result<Comparison> {
     let mut comparison = Comparison::default();
     visit(old, new, true, &mut comparison, &mut Vec::new())?;
-    Ok(comparison)
+    old.check_work().and(new.check_work()).map(|()| comparison)
 }
 
 /// The first offset at which two runs of bytes differ, and how many do, outside the sorted ranges in `skip`.

@@ -31,8 +31,8 @@ pub fn plan_selection(tree: &Tree, paths: &[String], form: Form) -> Result<Vec<U
 /// they might have had it.
 pub fn run(tree: &Tree, unit: &Unit, form: Form) -> Result<Vec<Entry>> {
     let mut found = Vec::new();
-    visit(&*tree.get(&unit.path)?, unit.deep, form, &mut found);
-    Ok(found)
+    visit(&*unit.start(tree)?, unit.deep, form, &mut found);
+    tree.root().check_work().map(|()| found)
 }
 
 fn visit(handle: &Handle, deep: bool, form: Form, found: &mut Vec<Entry>) {

@@ -107,8 +107,8 @@ impl Search {
     /// The hits in one unit.
     pub fn run(&self, tree: &Tree, unit: &Unit) -> Result<Vec<Hit>> {
         let mut hits = Vec::new();
-        self.visit(&*tree.get(&unit.path)?, unit.deep, &mut Vec::new(), &mut hits);
-        Ok(hits)
+        self.visit(&*unit.start(tree)?, unit.deep, &mut Vec::new(), &mut hits);
+        tree.root().check_work().map(|()| hits)
     }
 
     fn scan(&self, data: &Data) -> Result<Vec<u64>> {

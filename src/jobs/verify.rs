@@ -10,7 +10,8 @@ use crate::tree::{Findings, Form, Handle, Note, Options, Tree};
 
 /// Verifies one unit.
 pub fn run(tree: &Tree, unit: &Unit) -> Result<Findings> {
-    Ok(visit(&*tree.get(&unit.path)?, unit.deep))
+    let findings = visit(&*unit.start(tree)?, unit.deep);
+    tree.root().check_work().map(|()| findings)
 }
 
 fn visit(handle: &Handle, deep: bool) -> Findings {

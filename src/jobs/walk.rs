@@ -1,6 +1,9 @@
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::tree::Handle;
+use crate::bytes::Result;
+use crate::tree::{Handle, Tree};
 
 /// A piece of a walk that one worker does alone.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -10,6 +13,12 @@ pub struct Unit {
     pub path: String,
     /// Whether the piece includes everything below the node. If not, later units cover that.
     pub deep: bool,
+}
+
+impl Unit {
+    pub(super) fn start(&self, tree: &Tree) -> Result<Arc<Handle>> {
+        tree.root().check_work().and_then(|()| tree.get(&self.path))
+    }
 }
 
 /// What a plan does with a node.
@@ -44,5 +53,5 @@ pub(super) fn plan_with(start: &Handle, treat: &dyn Fn(&Handle) -> Treatment) ->
 
 /// The children that a walk goes on to. A node that cannot list them has none; its visitor reports why.
 pub(super) fn below(handle: &Handle) -> impl Iterator<Item = Handle> {
-    handle.children().into_iter().flatten()
+    handle.children().into_iter().flatten().take_while(|child| child.check_work().is_ok())
 }

@@ -31,7 +31,9 @@ pub struct Child {
     pub(super) is_archive: bool,
     /// Whether the user supplied it, so that it may be of any format.
     pub(super) is_loose: bool,
-    pub(super) only_for: Option<&'static [Form]>,
+    /// What its bytes and pixels are divided by in the limit on work.
+pub(super) discount: u64,
+pub(super) only_for: Option<&'static [Form]>,
     pub(super) is_dummy: Option<fn(&Data) -> Result<bool>>,
     pub(super) described: Option<Arc<Describe>>,
 }
@@ -47,12 +49,7 @@ impl Child {
             open: None,
             is_group,
             is_archive,
-            is_loose,
-            only_for,
-            is_dummy,
-            described,
-        }
-    }
+            is_loose, discount: 1, only_for, is_dummy, described, } }
 
     /// A child with these bytes, or with the reason why it has none.
     pub fn file(name: impl ToString, data: Result<Data>) -> Self {
@@ -107,6 +104,11 @@ impl Child {
     /// Adds what the parent knows of the child to its description.
     pub fn described(self, add: impl Fn(&mut Details) + Send + Sync + 'static) -> Self {
         Self { described: Some(Arc::new(add)), ..self }
+    }
+
+    /// Marks a frame of video, which may rightly be thousands of times its stored size.
+    pub(super) fn video_frame(self) -> Self {
+        Self { discount: 16, ..self }
     }
 
     pub(super) fn loose(self) -> Self {

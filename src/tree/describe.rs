@@ -84,6 +84,8 @@ pub struct Description {
     pub details: Details,
     /// The forms that it can be exported in.
     pub forms: Vec<Form>,
+    /// Whether there may be pictures below it.
+    pub gallery: bool,
     /// The options that it takes.
     pub options: Vec<OptionSpec>,
     /// The ranges of the console's memory that it, or the programs in it, occupy.
@@ -133,7 +135,14 @@ impl Handle {
         }
         self.listed().described.iter().for_each(|add| add(&mut details));
         details.fields.iter_mut().filter_map(|field| field.link.as_mut()).for_each(|link| self.resolve(link));
-        Description { entry, details, forms: self.forms(), options: self.options(), regions: self.regions() }
+        Description {
+            entry,
+            details,
+            forms: self.forms(),
+            gallery: self.has_gallery(),
+            options: self.options(),
+            regions: self.regions(),
+        }
     }
 
     /// Makes an adapter's relative link a path from the root.

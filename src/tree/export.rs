@@ -1,7 +1,7 @@
 //! A node's content, and the forms that it is written in.
 
 use super::handle::stem;
-use super::{Form, Handle, OptionSpec, Options, path};
+use super::{Form, Handle, OptionSpec, Options, path, wiki};
 use crate::bytes::{Data, Error, Result};
 use crate::media::{Animation, Effort, Mark, Picture, Region, Row, Sound, Table};
 
@@ -15,12 +15,15 @@ impl Handle {
             forms.extend(node.shape().iter().flat_map(|_| [Form::Png, Form::Rgba]));
             forms.extend(node.forms());
         }
-        let is_for_wikis = forms.contains(&Form::Png)
-            || forms.contains(&Form::Csv)
-            || self.node().is_ok_and(|node| node.has_children());
+        let is_for_wikis = forms.contains(&Form::Png) || forms.contains(&Form::Csv) || self.has_gallery();
         forms.extend(self.has_bytes().then_some(Form::Raw));
         forms.extend(is_for_wikis.then_some(Form::Wikitext));
         forms
+    }
+
+    /// Whether there may be pictures below the node.
+    pub fn has_gallery(&self) -> bool {
+        self.node().is_ok_and(|node| node.has_gallery())
     }
 
     /// Whether the node has a form. Asking for `raw` does not open it.
@@ -35,17 +38,18 @@ impl Handle {
     /// The options that the node takes.
     pub fn options(&self) -> Vec<OptionSpec> {
         let mut options = self.node().map(|node| node.options()).unwrap_or_default();
-        if self.node().is_ok_and(|node| node.has_children())
-            || [Form::Png, Form::Sheet, Form::Apng].iter().any(|form| self.has_form(*form))
-        {
-            options.extend([PNG_EFFORT, super::wiki::NAMES]);
+        if self.has_gallery() || [Form::Png, Form::Sheet, Form::Apng].iter().any(|form| self.has_form(*form)) {
+            options.extend([PNG_EFFORT, wiki::NAMES]);
         }
+        options.extend((self.has_form(Form::Png) && self.has_form(Form::Csv)).then_some(wiki::CONTENT));
         options
     }
 
     /// Decodes the node's picture as far as it can be. Parts that failed are hatched, and listed in its faults.
     pub fn preview(&self, options: &Options) -> Result<Picture> {
+        self.check_work()?;
         let mut picture = self.blame(self.node()?.picture(options))?;
+        self.spend("picture", picture.rgba.len() as u64)?;
         picture.faults = picture.faults.into_iter().map(|fault| fault.in_node(self.path())).collect();
         Ok(picture)
     }
@@ -110,6 +114,7 @@ impl Handle {
             };
             return self.blame(Err(Error::unsupported(format!("this has no {form} form; {instead}"))));
         }
+        self.check_work()?;
         self.blame(self.write(form, options))
     }
 
@@ -138,9 +143,16 @@ impl Handle {
             Form::Raw => return self.data().cloned(),
             Form::Png => self.picture(options)?.to_png(effort)?,
             Form::Rgba => self.picture(options)?.rgba,
-            Form::Apng => self.animation(options)?.to_apng()?,
-            Form::Gif => self.animation(options)?.to_gif()?,
-            Form::Sheet => self.node()?.sheet()?.to_png(effort)?,
+            Form::Apng | Form::Gif => {
+                let animation = self.animation(options)?;
+                let bytes = if form == Form::Gif { animation.to_gif() } else { animation.to_apng() }?;
+                let [width, height] = animation.size.map(u64::from);
+                self.spend("animation", 4 * width * height * animation.ticks.len() as u64).map(|()| bytes)?
+            }
+            Form::Sheet => {
+                let sheet = self.node()?.sheet()?;
+                self.spend("sheet", sheet.rgba.len() as u64).and_then(|()| sheet.to_png(effort))?
+            }
             Form::Wav => self.sound()?.to_wav(),
             Form::Wikitext => self.wikitext(options)?,
             Form::Txt => self.table(options)?.to_text()?,

@@ -2,7 +2,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::child::Bytes;
-use super::{Child, Inputs, Node, path};
+use super::work::Work;
+use super::{Child, Input, Inputs, Node, path};
 use crate::bytes::{Data, Error, ErrorKind, Result, limits};
 
 /// A node's children, with the path part of each.
@@ -48,6 +49,7 @@ pub struct Handle {
     siblings: Arc<Listing>,
     index: usize,
     inputs: Arc<Inputs>,
+    work: Arc<Work>,
     /// The root fills it in before it lists its children.
     source: Arc<OnceLock<Cited>>,
     data: OnceLock<Result<Data>>,
@@ -62,7 +64,8 @@ impl Handle {
         let file_path_len =
             parent.filter(|_| !siblings.children[index].is_loose).map_or(path.len(), |parent| parent.file_path_len);
         let source = parent.map(|parent| parent.source.clone()).unwrap_or_default();
-        Self { path, depth, file_path_len, siblings, index, inputs, source, data, node, listing }
+        let work = parent.map(|parent| parent.work.clone()).unwrap_or_default();
+        Self { path, depth, file_path_len, siblings, index, inputs, work, source, data, node, listing }
     }
 
     /// The path of the user's file that this node lies in.
@@ -71,7 +74,23 @@ impl Handle {
     }
 
     pub(super) fn root(inputs: Inputs) -> Self {
-        Self::new(String::new(), None, Arc::new(Listing::new(vec![inputs.root()])), 0, Arc::new(inputs))
+        let root = Self::new(String::new(), None, Arc::new(Listing::new(vec![inputs.root()])), 0, Arc::new(inputs));
+        root.inputs.files.iter().chain(&root.inputs.with).for_each(|input| root.grant(input));
+        root
+    }
+
+    fn grant(&self, input: &Input) {
+        self.work.grant((&input.name, input.size), input.size.saturating_mul(limits::WORK_PER_STORED_BYTE));
+    }
+
+    /// Counts something that is made of this node against [`limits::WORK`].
+    pub(super) fn spend(&self, what: &str, bytes: u64) -> Result<()> {
+        self.blame(self.work.spend((&self.path, what), bytes / self.listed().discount))
+    }
+
+    /// Fails once the opened file has asked for more than [`limits::WORK`]. A job then ends with this one error.
+    pub fn check_work(&self) -> Result<()> {
+        self.work.check().map_err(|error| error.in_node(""))
     }
 
     pub(super) fn source(&self) -> Cited {
@@ -140,7 +159,14 @@ impl Handle {
     /// The bytes as the parent gives them, whether or not they make sense.
     pub fn data(&self) -> Result<&Data> {
         let none = || Err(Error::unsupported("this has no bytes of its own"));
-        self.data.get_or_init(|| self.blame(self.listed().data().unwrap_or_else(none))).as_ref().map_err(Clone::clone)
+        let get = || {
+            let data = self.work.check().and_then(|()| self.listed().data().unwrap_or_else(none))?;
+            if self.depth == 0 {
+                self.work.grant((), data.len().saturating_mul(limits::WORK_PER_UNWRAPPED_BYTE));
+            }
+            self.spend("bytes", data.len()).map(|()| data)
+        };
+        self.data.get_or_init(|| self.blame(get())).as_ref().map_err(Clone::clone)
     }
 
     /// The bytes that the node's fields refer to. They differ from the stored ones only for a byte-swapped ROM.
@@ -157,15 +183,19 @@ impl Handle {
 
     /// What the bytes are.
     pub fn node(&self) -> Result<&dyn Node> {
-        self.node.get_or_init(|| self.blame(self.listed().open(self))).as_deref().map_err(Clone::clone)
+        self.node
+            .get_or_init(|| self.blame(self.work.check().and_then(|()| self.listed().open(self))))
+            .as_deref()
+            .map_err(Clone::clone)
     }
 
     fn listing(&self) -> Result<&Arc<Listing>> {
         let list = || {
-            let children = self.node()?.children()?;
+            let children = self.work.check().and_then(|()| self.node()?.children())?;
             (self.depth == 0).then(|| self.source());
             limits::ENTRIES.check(children.len() as u64)?;
             limits::NESTING.check(self.depth + u64::from(!children.is_empty()))?;
+            self.spend("listing", children.len() as u64 * (limits::WORK_OF_AN_ENTRY + 16 * self.path.len() as u64))?;
             Ok(Arc::new(Listing::new(children)))
         };
         self.listing.get_or_init(|| self.blame(list())).as_ref().map_err(Clone::clone)
@@ -217,7 +247,11 @@ impl Handle {
         let listed =
             self.siblings.children.iter().enumerate().filter(|(n, child)| *n != self.index && wanted(&child.name));
         let listed = listed.filter_map(|(_, child)| Some((child.name.clone(), child.data()?)));
-        on_disk.map(|input| (input.name.clone(), input.stored())).chain(listed).collect()
+        on_disk
+            .inspect(|input| self.grant(input))
+            .map(|input| (input.name.clone(), input.stored()))
+            .chain(listed)
+            .collect()
     }
 
     /// The names and bytes of the readable files beside this one whose names pass `wanted`.

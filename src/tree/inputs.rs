@@ -9,7 +9,7 @@ use crate::bytes::{Data, Result, sorted_by};
 pub struct Input {
     /// Its name, with `/`-separated folders if it is part of a folder.
     pub name: String,
-    size: u64,
+    pub(super) size: u64,
     open: Arc<dyn Fn() -> Result<Data> + Send + Sync>,
 }
 

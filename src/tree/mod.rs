@@ -29,6 +29,7 @@ mod recognise;
 mod still;
 mod unwrap;
 mod wiki;
+mod work;
 
 use std::sync::Arc;
 

@@ -40,6 +40,11 @@ pub trait Node: Send + Sync {
         false
     }
 
+    /// Whether there may be pictures below it.
+    fn has_gallery(&self) -> bool {
+        self.has_children()
+    }
+
     /// The nodes directly below, in stored order.
     fn children(&self) -> Result<Vec<Child>> {
         Ok(Vec::new())

@@ -7,6 +7,9 @@ use crate::media::wikitext::{escape, file_stem, tidy};
 /// Whether files are named by their paths, or for upload to a wiki.
 pub const NAMES: OptionSpec = OptionSpec::choice("names", "File names", &["path", "wiki"]);
 
+/// What a node that is both a table and a picture, such as a board, writes.
+pub const CONTENT: OptionSpec = OptionSpec::choice("wikitext", "Wikitext", &["table", "description"]);
+
 impl Handle {
     /// The name that the options ask for in place of the usual one, if they do.
     pub fn chosen_name(&self, form: Form, options: &Options) -> Result<Option<String>> {
@@ -44,16 +47,17 @@ impl Handle {
         for child in self.children()?.filter(|child| child.invites(Form::Png)) {
             if child.has_form(Form::Png) {
                 *out += &format!("File:{}|{}\n", child.wiki_name(Form::Png), child.caption());
-            } else if child.children().is_ok() {
+            } else if child.has_gallery() && child.children().is_ok() {
                 child.add_to_gallery(out)?;
             }
+            self.check_work()?;
         }
         limits::IN_MEMORY.check(out.len() as u64).map(drop)
     }
 
     /// A table, a picture's file description, or a gallery of the pictures below.
     pub(super) fn wikitext(&self, options: &Options) -> Result<Vec<u8>> {
-        if self.has_form(Form::Csv) {
+        if self.has_form(Form::Csv) && (options.choice(CONTENT)? == "table" || !self.has_form(Form::Png)) {
             return self.table(options)?.to_wikitext();
         }
         let Some(shape) = self.node()?.shape() else {

@@ -78,7 +78,9 @@ impl Edited {
     }
 
     /// The new ROM, and the patch that makes it.
-    #[wasm_bindgen(unchecked_return_type = "{ rom: Uint8Array<ArrayBuffer>; patch: Uint8Array<ArrayBuffer>; ending: string }")]
+    #[wasm_bindgen(
+        unchecked_return_type = "{ rom: Uint8Array<ArrayBuffer>; patch: Uint8Array<ArrayBuffer>; ending: string }"
+    )]
     pub fn files(&self) -> Result<JsValue> {
         let file = |bytes: Vec<u8>| Uint8Array::new_from_slice(&bytes).into();
         Ok(object([("rom", file(self.0.rom())), ("patch", file(self.0.patch()?)), ("ending", self.0.ending().into())]))

@@ -95,3 +95,29 @@ fn file_names_stay_inside_and_apart() {
         assert!(name.split('/').all(is_safe) && seen.insert(name.to_lowercase()), "{name:?}");
     }
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_png_of_any_colour_type_and_depth_reads_as_its_pixels() {
+    use png::{BitDepth::*, ColorType::*};
+    let (white, clear) = ([255; 4], [255, 255, 255, 0]);
+    let cases: [(_, _, &[u8], _); 6] = [
+        (Grayscale, One, &[0x40], [[0, 0, 0, 255], white]),
+        (GrayscaleAlpha, Eight, &[9, 7, 255, 0], [[9, 9, 9, 7], clear]),
+        (Indexed, Four, &[0x10], [[4, 5, 6, 255], [1, 2, 3, 8]]),
+        (Rgb, Eight, &[1, 2, 3, 255, 255, 255], [[1, 2, 3, 255], white]),
+        (Rgb, Sixteen, &[1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6], [[1, 2, 3, 255], [4, 5, 6, 255]]),
+        (GrayscaleAlpha, Sixteen, &[9, 9, 7, 7, 255, 255, 0, 0], [[9, 9, 9, 7], clear]),
+    ];
+    for (colour, depth, stored, expected) in cases {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, 2, 1);
+        encoder.set_color(colour);
+        encoder.set_depth(depth);
+        if colour == Indexed {
+            encoder.set_palette(&[1, 2, 3, 4, 5, 6][..]);
+            encoder.set_trns(&[8][..]);
+        }
+        encoder.write_header().unwrap().write_image_data(stored).unwrap();
+        assert_eq!(Picture::from_png(&file).unwrap().pixels(), expected, "{colour:?}, {depth:?}");
+    }
+}

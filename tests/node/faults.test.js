@@ -1,9 +1,11 @@
 // What happens when the world outside the file goes wrong.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { it } from "node:test";
 import { open } from "romlens";
-import { bytesOf, rom, romlens, scratchFile, vector } from "../support.js";
+import { bytesOf, CLI, hashes, rom, romlens, scratch, vector } from "../support.js";
 
 const background = readFileSync(vector("hvq/background-mps.hvqdir"));
 
@@ -63,23 +65,31 @@ it("gives the same results for any number of workers", async () => {
   assert.deepEqual(results[0], results[1]);
 });
 
-it("refuses a compressed capture that unpacks past the limit", () => {
-  const run = Buffer.from([2, 0, 16, 0]);
-  const frame = Buffer.concat([
-    Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x58]),
-    Buffer.alloc(4 * 8000, run),
-    Buffer.from([1, 0, 0]),
-  ]);
-  assert.match(romlens("ls", scratchFile("bomb.gs.zst", frame)).errors, /unpack it first/);
+it("leaves no file that looks whole when the disk fills", () => {
+  for (const name of ["out", "out.zip"]) {
+    const folder = scratch();
+    const small = ["-c", 'trap "" XFSZ; ulimit -f 2; exec "$@"', "sh", CLI];
+    const extract = [
+      "extract",
+      vector("hvq/background-mps.hvqdir"),
+      "tiles",
+      "--as",
+      "rgba",
+      "--out",
+      join(folder, name),
+    ];
+    const { status, stderr } = spawnSync("sh", [...small, ...extract], { encoding: "utf8" });
+    assert.deepEqual([status, /too large/.test(stderr), hashes(folder)], [1, true, {}], stderr);
+  }
 });
 
-it("refuses a small dump that asks for billions of copied pixels", () => {
-  const quadword = (low, high) => Buffer.from(BigUint64Array.of(low, high).buffer);
-  const writes = [quadword(0x0fff_0000_0fffn, 0x52n), ...Array(4000).fill(quadword(2n, 0x53n))];
-  const stream = Buffer.concat([quadword((1n << 60n) | 4001n, 0xen), ...writes]);
-  const head = Buffer.alloc(8 + 4_194_752 + 8192 + 6);
-  head.writeUInt32LE(4_194_752, 4);
-  head.writeUInt32LE(8, 8);
-  head.writeUInt32LE(stream.length, head.length - 4);
-  assert.match(romlens("ls", scratchFile("a.gs", Buffer.concat([head, stream])), "textures").errors, /pixels replayed/);
+it("ends an export that is cancelled with an error, and goes on working", async (t) => {
+  const lens = await open(background);
+  t.after(() => lens.close());
+  const control = new AbortController();
+  const onProgress = ({ done }) => done > 5 && control.abort();
+  await assert.rejects(bytesOf(lens.extract("tiles", { as: "png", signal: control.signal, onProgress })), {
+    name: "AbortError",
+  });
+  assert.ok((await bytesOf(lens.extract("tiles", { as: "png" }))).subarray(-22).includes("PK\x05\x06"));
 });

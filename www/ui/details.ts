@@ -50,7 +50,7 @@ class Details extends Part {
 
   private exports(): TemplateResult {
     const { session, set } = this;
-    const { path, forms, container, picture } = this.description;
+    const { path, forms, container, gallery, picture } = this.description;
     const one = (form: Form, index: number) =>
       html`<button class=${index === 0 && !(container && (form === "raw" || form === "wikitext")) ? "primary" : ""} data-form=${form} @click=${() => saveNode(session, path, form, set)}>
         ${index === 0 ? icon("download") : nothing}${FORM_NAMES[form] ?? form.toUpperCase()}
@@ -61,12 +61,12 @@ class Details extends Part {
       </button>`;
     const choose = (to: string) => Object.assign(this, { intoFolder: to === "folder" });
     const destination = canPickFolder
-      ? html`<label class="option">Where${menu(
-          "Where",
+      ? html`<label class="option">Into${menu(
+          "Into",
           this.intoFolder ? "folder" : "zip",
           [
-            ["zip", "In a ZIP archive"],
-            ["folder", "In a folder"],
+            ["zip", "A ZIP archive"],
+            ["folder", "A folder"],
           ],
           choose,
         )}</label>`
@@ -75,9 +75,9 @@ class Details extends Part {
       saveAll(session, path, { as: form as Form, set }, this.intoFolder);
       (this.querySelector(".buttons select") as HTMLSelectElement).value = "";
     };
-    const others = menu("Save all in another form", "", [["", "Other…"], ...BULK_FORMS], saveOthers);
+    const others = menu("Save all in another form", "", [["", "Another form…"], ...BULK_FORMS], saveOthers);
     return html`${forms.length > 0 ? html`<h3>Save this</h3><div class="buttons">${forms.map(one)}${picture && html`<button @click=${() => copyPicture(session, path, set)}>Copy picture</button>`}</div>` : nothing}
-      ${container ? html`<h3>Save what it holds</h3>${destination}<div class="buttons">${all("png", "All pictures")}${all("raw", "All files")}${others}</div>` : nothing}`;
+      ${container ? html`<h3>Save what it holds</h3>${destination}<div class="buttons">${gallery ? all("png", "All pictures") : nothing}${all("raw", "All files")}${others}</div>` : nothing}`;
   }
 
   private option({ name, label, choices, default: initial }: OptionSpec): TemplateResult {
@@ -115,7 +115,7 @@ class Details extends Part {
     const facts = [
       sentence(kindName(description)),
       picture && `${picture.width} × ${picture.height}`,
-      picture?.format,
+      picture?.format !== description.kind && picture?.format,
       description.size > 0 && size(description.size),
     ];
     const current =

@@ -1,10 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
 import { define, Part } from "./base.js";
-import { count, parentOf } from "./text.js";
+import { count, hex, parentOf } from "./text.js";
 import "./tree.js";
 import { Virtual } from "./virtual.js";
-import { inputValue, notice, stepByKey } from "./widgets.js";
+import { inputValue, link, notice, stepByKey } from "./widgets.js";
 
 /** The tree, with a box that finds any of its names as they are typed. */
 class Finder extends Part {
@@ -38,12 +38,28 @@ class Finder extends Part {
     this.virtual.reveal(0);
   }
 
+  /** What was typed, if it may be an address in the console's memory, as a crash report gives one. */
+  private get address(): number | undefined {
+    const [, digits] = this.query.trim().match(/^(?:0x|\$|(?=[\da-f]{6}))([\da-f]{1,8})$/i) ?? [];
+    return digits === undefined ? digits : Number.parseInt(digits, 16);
+  }
+
+  /** Where to go on from here, since only names that need no look into files are found. */
+  private elsewhere(): TemplateResult | typeof nothing {
+    const { address, session } = this;
+    if (address !== undefined) return link(session, { path: "", address }, `Go to address 0x${hex(address)}`);
+    return this.found?.length === 0 ? html`<p class="label">Search, at the top, also looks inside files.</p>` : nothing;
+  }
+
   private onKey(event: KeyboardEvent): void {
     const [path] = this.found?.[this.active]?.split("\t") ?? [];
     const to = /Home|End/.test(event.key)
       ? undefined
       : stepByKey(event.key, this.active, { page: this.virtual.page, last: (this.found?.length ?? 1) - 1 });
-    if (path === undefined) return;
+    if (path === undefined) {
+      if (event.key === "Enter" && this.address !== undefined) this.session.go({ path: "", address: this.address });
+      return;
+    }
     if (to !== undefined) {
       this.active = to;
       this.virtual.reveal(to);
@@ -73,11 +89,12 @@ class Finder extends Part {
       );
     const active =
       rows && this.active >= this.virtual.first && this.active < this.virtual.end ? "found-active" : nothing;
-    return html`<input type="search" placeholder="Find by name" aria-label="Find by name" spellcheck="false" role="combobox"
+    return html`<input type="search" placeholder="Name or address" aria-label="Find by name or address" spellcheck="false" role="combobox"
         aria-expanded=${Boolean(rows)} aria-controls=${rows ? "found" : nothing} aria-activedescendant=${active}
         @focus=${() => this.attempt(this.lines())} @keydown=${this.onKey} @input=${(event: Event) => Object.assign(this, { query: inputValue(event) })}>
       ${notice(session, this.fault)}
       ${found && html`<p class="label" role="status">${count(found.length, "match", "matches")}</p>`}
+      ${this.elsewhere()}
       ${rows ? html`<div id="found" class="scroller rows found" role="listbox" aria-label="Matches" tabindex="0" ${this.virtual.attach} @keydown=${this.onKey}>${rows}</div>` : nothing}
       <romlens-tree class="view" ?hidden=${found !== undefined} .session=${session} .path=${this.path}></romlens-tree>`;
   }

@@ -1,5 +1,6 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from "lit";
 import { property, state } from "lit/decorators.js";
+import { collect } from "../api/jobs.js";
 import type { Description, Span } from "../api/public.js";
 import { define, Part } from "./base.js";
 import "./details.js";
@@ -10,6 +11,7 @@ import { VIEWS } from "./views.js";
 import { iconButton, link, notice, waiting } from "./widgets.js";
 
 const PANES = ["Tree", "View", "Details"] as const;
+const SMALL = 8 << 20;
 const NO_OPTIONS: Record<string, string> = {};
 
 /** The three panes: the tree, the view of one node, and its details. */
@@ -55,7 +57,18 @@ export class Inspector extends Part {
     if (preferred && names.includes(preferred)) return preferred;
     if (names[0] !== "Gallery") return names[0] ?? "";
     const some = await this.session.lens.list(description.path, { count: 12, signal }).catch(() => []);
-    return some.some(({ picture }) => picture) ? "Gallery" : "List";
+    if (some.some(({ picture }) => picture)) return "Gallery";
+    // In one small file, such as a character's pack, the pictures may lie further down.
+    if (
+      description.forms.includes("raw") &&
+      description.size < SMALL &&
+      some.length < 12 &&
+      some.every(({ kind, size }) => kind !== "folder" && size < SMALL)
+    ) {
+      const found = await collect(this.session.lens.gather(description.path, "png", { signal })).catch(() => []);
+      if (found.flat().some(({ picture }) => picture)) return "Gallery";
+    }
+    return "List";
   }
 
   select(span: Span | undefined, show = false): void {

@@ -4,7 +4,7 @@ import type { Entry } from "../api/public.js";
 import { define, Part } from "./base.js";
 import { entryIcon, icon } from "./icons.js";
 import { Refiner } from "./listing.js";
-import { parentOf, trail } from "./text.js";
+import { kindName, parentOf, trail } from "./text.js";
 import { Virtual } from "./virtual.js";
 import { stepByKey } from "./widgets.js";
 
@@ -111,6 +111,8 @@ class Tree extends Part {
 
   private row({ depth, place, siblings, ...row }: Row): TemplateResult {
     const entry = this.refiner.best(row.entry);
+    // A bare number says nothing of what it is.
+    const label = entry.label ?? (/^\d+$/.test(entry.name) && !/^(file|folder)$/.test(entry.kind) && kindName(entry));
     const toggle = (event: Event) => {
       event.stopPropagation();
       this.toggle(entry.path);
@@ -121,7 +123,7 @@ class Tree extends Part {
       aria-expanded=${entry.container ? this.opened.has(entry.path) : nothing}
       @click=${() => this.session.go(entry)} @dblclick=${toggle}>
       <span class="twisty" @click=${toggle} @dblclick=${(event: Event) => event.stopPropagation()}>${entry.container ? icon("chevron") : nothing}</span>
-      ${entryIcon(entry)}<span class="name">${entry.name}</span>${depth > 0 && entry.label ? html`<span class="label">${entry.label}</span>` : nothing}
+      ${entryIcon(entry)}<span class="name">${entry.name}</span>${depth > 0 && label ? html`<span class="label">${label}</span>` : nothing}
     </div>`;
   }
 

@@ -72,7 +72,7 @@ export const VIEWS: ViewKind[] = [
   },
   {
     name: "Gallery",
-    suits: ({ container }) => container,
+    suits: ({ gallery }) => gallery,
     render: ({ session, description: { path } }) =>
       html`<romlens-gallery .session=${session} .path=${path}></romlens-gallery>`,
   },

@@ -136,6 +136,7 @@ impl Walk<'_> {
 
     fn record(&mut self, folder: &str, name: &[u8], extent: Extent, depth: Option<u64>) -> Result<()> {
         let before = limits::ENTRIES.check(self.members.len() as u64)?;
+        self.bytes = limits::IN_MEMORY.check(self.bytes + folder.len() as u64)? as u64;
         let name = String::from_utf8_lossy(name.split(|byte| *byte == b';').next().unwrap_or(name));
         let name = name.strip_suffix('.').unwrap_or(&name).to_owned();
         let content = match depth {

@@ -118,7 +118,12 @@ impl Nest {
     fn cut(&self, at: Address) -> i16x8 {
         let start = (at.y & 63) * STRIDE + usize::from(COLUMNS[(at.x << 2 | at.skip_y << 1 | at.skip_x) & 255]);
         let (values, step) = (self.rows.as_flattened(), STRIDE + STRIDE * (at.skip_y & 1));
-        cast([four(values, start), four(values, start + step), four(values, start + 2 * step), four(values, start + 3 * step)])
+        cast([
+            four(values, start),
+            four(values, start + step),
+            four(values, start + 2 * step),
+            four(values, start + 3 * step),
+        ])
     }
 
     /// Fills `out`, whose length is a multiple of 8, with `R * b` for each address: the pattern less its mean, scaled

@@ -30,6 +30,10 @@ impl Node for OverlayNode {
         true
     }
 
+    fn has_gallery(&self) -> bool {
+        false
+    }
+
     fn children(&self) -> Result<Vec<Child>> {
         let (regions, table) = (self.overlay.regions(".."), self.overlay.constructors.clone());
         let mut children = Code::children(&self.data, &regions, None);

@@ -180,6 +180,10 @@ impl Node for BoardNode {
         !self.board.spaces.is_empty()
     }
 
+    fn has_gallery(&self) -> bool {
+        false
+    }
+
     fn children(&self) -> Result<Vec<Child>> {
         let space = |(index, spot): (usize, Spot)| {
             let (bytes, centre) = (

@@ -1,6 +1,6 @@
 //! A board's spaces and chains, drawn over its background.
 
-use crate::bytes::{Result, sorted_by};
+use crate::bytes::{Result, limits, sorted_by};
 use crate::formats::mario_party::board::Board;
 use crate::media::Picture;
 use crate::tree::{OptionSpec, Options};
@@ -48,6 +48,7 @@ pub fn draw(picture: &mut Picture, board: &Board, spots: &[Spot], options: &Opti
     let steps = board.chains.iter().flat_map(|chain| chain.windows(2));
     let mut lines = sorted_by(steps.map(|pair| (pair[0], pair[1])), |line| *line);
     lines.dedup();
+    limits::DRAWN.check(lines.len() as u64 * u64::from(picture.width + picture.height) + 128 * spots.len() as u64)?;
     if options.choice(CHAINS)? == "on" {
         for (radius, colour) in [(2.6, DARK), (1.4, [0xFF; 3])] {
             let ends = lines

@@ -43,6 +43,7 @@ impl Node for Code {
     }
 
     fn describe(&self, details: &mut Details) -> Result<()> {
+        details.add("Part of", &*self.region.module).links(Link::to(".."));
         details.add("Address", Value::Hex(self.region.address));
         details.add("End", Value::Hex(self.region.address + self.region.size));
         details.address = Some(self.region.address);
@@ -122,6 +123,10 @@ impl Node for Elf {
 
     fn has_children(&self) -> bool {
         self.regions().iter().any(|region| region.child.is_some())
+    }
+
+    fn has_gallery(&self) -> bool {
+        false
     }
 
     fn children(&self) -> Result<Vec<Child>> {

@@ -64,7 +64,7 @@ fn frames(video: &Arc<Video>) -> Vec<Child> {
     let [width, height] = video.sequence().size;
     let child = |(number, (coding, _)): (usize, (Option<_>, _))| {
         let video = video.clone();
-        Child::file(number, Ok(Planes(video.clone(), number).into())).opens(move |_| {
+        Child::file(number, Ok(Planes(video.clone(), number).into())).video_frame().opens(move |_| {
             let (video, coding) = (video.clone(), coding.map_or("unknown".to_owned(), |coding| format!("{coding:?}")));
             let describe = move |details: &mut Details| {
                 details.add("Picture type", &*coding);

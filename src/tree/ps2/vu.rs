@@ -91,6 +91,10 @@ impl Node for Triple {
         Some("code".into())
     }
 
+    fn has_gallery(&self) -> bool {
+        false
+    }
+
     fn children(&self) -> Result<Vec<Child>> {
         let entry = self.pc();
         Ok(vec![
@@ -229,6 +233,10 @@ impl Node for Profile {
 
     fn home(&self) -> Option<String> {
         Some("blocks".into())
+    }
+
+    fn has_gallery(&self) -> bool {
+        false
     }
 
     fn children(&self) -> Result<Vec<Child>> {

@@ -114,6 +114,10 @@ impl Node for Frames {
         true
     }
 
+    fn has_gallery(&self) -> bool {
+        false
+    }
+
     fn children(&self) -> Result<Vec<Child>> {
         let index = self.0.index()?;
         let frame = |(number, end): (usize, &(usize, usize))| {

@@ -7,8 +7,10 @@ fn visit(handle: &Handle, left: &mut u32) {
     let (description, options) = (handle.describe(), Options::default());
     let is_small =
         description.entry.picture.is_none_or(|shape| u64::from(shape.width) * u64::from(shape.height) < 1 << 19);
-    for form in
-        description.forms.into_iter().filter(|form| is_small && [Form::Rgba, Form::Wav, Form::Elf].contains(form))
+    for form in description
+        .forms
+        .into_iter()
+        .filter(|form| is_small && [Form::Rgba, Form::Wav, Form::Elf, Form::Toml, Form::Sheet].contains(form))
     {
         drop(handle.export(form, &options));
     }
@@ -24,7 +26,10 @@ fn visit(handle: &Handle, left: &mut u32) {
 }
 
 /// Opens the first file, with the others as companions.
-pub fn walk(mut files: Vec<Input>) {
+pub fn walk(files: &[(&str, &[u8])]) {
+    let mut files: Vec<_> = files.iter().map(|(name, bytes)| Input::new(*name, bytes.to_vec())).collect();
     let with = files.split_off(1);
-    visit(Tree::open(Inputs { files, with, ..Inputs::default() }).root(), &mut 40);
+    let tree = Tree::open(Inputs { files, with, ..Inputs::default() });
+    drop(tree.root().node().map(|node| node.verify(&mut Default::default())));
+    visit(tree.root(), &mut 40);
 }
