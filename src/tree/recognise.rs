@@ -123,7 +123,7 @@ fn zip_archive(file: &Candidate) -> Recognised {
     let child = |member: zip::Member| {
         let path = member.name.replace('\\', "/");
         let (folder, name) = folder::split(&path);
-        (folder, Child::lazy(name, member.size, move || member.open()).loose())
+        (folder, Child::lazy(name, member.size, move || member.open().and_then(unwrap::image)).loose())
     };
     found(dq8::disc::Disc::new(file.handle, unwrap::real_members(file.data)?.into_iter().map(child).collect()))
 }

@@ -14,6 +14,11 @@ pub fn unwrap(mut data: Data) -> Result<Data> {
     {
         data = member.open()?;
     }
+    image(data)
+}
+
+/// The disc image in a CSO, ZSO or CHD; otherwise the file itself.
+pub fn image(data: Data) -> Result<Data> {
     let head = data.read_up_to(0, 8)?.into_owned();
     if cso::is_cso(&head) {
         cso::open(data)

@@ -89,6 +89,7 @@ it("places a block in the code, however the profile was saved", async () => {
   const variants = [
     `\uFEFF${clean}`,
     clean.replaceAll("\n", " \r\n\r\n"),
+    clean.replaceAll("\n", "\r"),
     clean.toLowerCase(),
     clean.toUpperCase(),
     clean.replaceAll(" ", "\t "),
@@ -197,4 +198,23 @@ it("says how far it has come in a large compressed capture", async () => {
   const lens = await open(Buffer.concat(frame), { onProgress: ({ done, total }) => seen.push(done / total) });
   await lens.close();
   assert.ok(seen.length > 0 && seen.every((part) => part > 0 && part <= 1), seen.join());
+});
+
+it("opens the three files of a triple, chosen together, on its code", async (t) => {
+  const code = at(cases(/^vu\/vu1.*code$/)[0][0]);
+  const lens = await open(["state", "code", "data"].map((ending) => code.replace(/code$/, ending)));
+  t.after(() => lens.close());
+  assert.deepEqual(
+    (await lens.list()).map(({ kind }) => kind),
+    ["vu-capture", "vu-data", "vu-state"],
+  );
+  assert.equal((await lens.describe(lens.home)).kind, "vu-code");
+});
+
+it("reports an inserted line as one row", async (t) => {
+  const [old, other] = await Promise.all(
+    ["a\nb\nc\n", "a\nnew\nb\nc\n"].map((text) => open({ name: "a.txt", data: Buffer.from(text) })),
+  );
+  t.after(() => Promise.all([old.close(), other.close()]));
+  assert.deepEqual((await old.compare(other)).changes[0].details.slice(1), ["row 1: (none) → new"]);
 });

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
 import { zip } from "../../fixtures/zip.js";
-import { pngPixels, rom, romlens, scratch, scratchFile, sha256, vectorJson } from "../support.js";
+import { dq8, pngPixels, rom, romlens, scratch, scratchFile, sha256, vectorJson } from "../support.js";
 
 const SMALL = rom("mp1-small.v64");
 const { backgrounds } = vectorJson("mario-party/roms/mp1-small.json");
@@ -66,4 +66,10 @@ it("prints a completion script that bash can use", () => {
   const complete = 'COMP_WORDS=(romlens ext); COMP_CWORD=1; _romlens romlens ext romlens; echo "$COMPREPLY"';
   const script = scratchFile("romlens.bash", romlens("completions", "bash").text + complete);
   assert.equal(execFileSync("bash", [script], { encoding: "utf8" }), "extract\n");
+});
+
+it("opens a compressed image that is one of several in an archive", () => {
+  const image = readFileSync(dq8("disc/jp-16k.cso"));
+  const held = scratchFile("a.zip", zip({ "in.zip": zip({ "a.cso": image }), "notes.txt": Buffer.from("hello") }));
+  assert.equal(romlens("info", held, "in.zip/a.cso", "--json").json().kind, "disc");
 });

@@ -40,7 +40,8 @@ fn block(line: usize, text: &str, version: u8) -> Result<Block, String> {
     }
 }
 
-pub fn read(text: &str) -> Result<Profile> {
+pub fn read(saved: &str) -> Result<Profile> {
+    let text = &*if saved.contains('\n') { saved.to_owned() } else { saved.replace('\r', "\n") };
     let fault = |line: usize, part: &str, message: String| {
         Error::damaged(part.as_ptr().addr() - text.as_ptr().addr(), format!("line {line}: {message}"))
     };
@@ -55,6 +56,6 @@ pub fn read(text: &str) -> Result<Profile> {
     limits::ENTRIES.check(lines.clone().count() as u64)?;
     let blocks: Vec<_> =
         lines.map(|(line, part)| block(line, part, version).map_err(|why| fault(line, part, why))).collect();
-    let is_untidy = !text.starts_with(&format!("{SIGNATURE} {version}\n")) || text.lines().count() != blocks.len() + 1;
+    let is_untidy = !saved.starts_with(&format!("{SIGNATURE} {version}\n")) || text.lines().count() != blocks.len() + 1;
     Ok(Profile { version, blocks, is_untidy })
 }
