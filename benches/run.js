@@ -3,7 +3,7 @@ import { cpus } from "node:os";
 import { run } from "../scripts/shell.js";
 import { nativeRust } from "../scripts/toolchain.js";
 
-const ALL = ["hvq", "rom", "sprites", "disc", "movie", "capture", "search", "encode"];
+const ALL = ["hvq", "rom", "sprites", "disc", "movie", "capture", "search", "encode", "growth"];
 
 await import("../scripts/build.js");
 run(["cargo", "build", "--locked", "--release"], nativeRust());

@@ -32,8 +32,8 @@ pub struct Child {
     /// Whether the user supplied it, so that it may be of any format.
     pub(super) is_loose: bool,
     /// What its bytes and pixels are divided by in the limit on work.
-pub(super) discount: u64,
-pub(super) only_for: Option<&'static [Form]>,
+    pub(super) discount: u64,
+    pub(super) only_for: Option<&'static [Form]>,
     pub(super) is_dummy: Option<fn(&Data) -> Result<bool>>,
     pub(super) described: Option<Arc<Describe>>,
 }
@@ -49,7 +49,13 @@ impl Child {
             open: None,
             is_group,
             is_archive,
-            is_loose, discount: 1, only_for, is_dummy, described, } }
+            is_loose,
+            discount: 1,
+            only_for,
+            is_dummy,
+            described,
+        }
+    }
 
     /// A child with these bytes, or with the reason why it has none.
     pub fn file(name: impl ToString, data: Result<Data>) -> Self {

@@ -3,7 +3,7 @@
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
-use super::{Document, object, picture_to_js, to_js};
+use super::{Document, object, picture_to_js, to_js, with};
 use crate::bytes::Result;
 use crate::edit::{Editor, Job, Variant};
 
@@ -50,10 +50,6 @@ impl Document {
     pub fn replaceable(&self, path: &str) -> bool {
         Editor::new(self.tree.root()).is_ok_and(|editor| editor.can_replace(path))
     }
-}
-
-fn with(value: JsValue, more: JsValue) -> JsValue {
-    js_sys::Object::assign(value.unchecked_ref::<js_sys::Object>(), more.unchecked_ref::<js_sys::Object>()).into()
 }
 
 /// A copy of a ROM that takes replacements.

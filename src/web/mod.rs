@@ -4,6 +4,7 @@ mod edit;
 mod extraction;
 mod find;
 mod host;
+mod walks;
 
 use std::rc::Rc;
 
@@ -13,10 +14,9 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use crate::bytes::{Error, Recent, Result};
-use crate::jobs::extract::{Item, Plan};
-use crate::jobs::{self, Unit, gather, locate, verify};
+use crate::jobs::{self, Unit, locate};
 use crate::media::Picture;
-use crate::tree::{Entry, Findings, Form, Options, Tree};
+use crate::tree::{Form, Options, Tree};
 
 fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_else(JsValue::from)
@@ -36,6 +36,11 @@ fn object<const N: usize>(properties: [(&str, JsValue); N]) -> JsValue {
     let object = Object::new();
     properties.iter().for_each(|(name, value)| drop(Reflect::set(&object, &(*name).into(), value)));
     object.into()
+}
+
+/// An object with more properties.
+fn with(value: JsValue, more: JsValue) -> JsValue {
+    Object::assign(value.unchecked_ref::<Object>(), more.unchecked_ref::<Object>()).into()
 }
 
 impl From<Error> for JsValue {
@@ -69,8 +74,7 @@ fn picture_to_js(picture: &Picture) -> JsValue {
 }
 
 fn preview_to_js(picture: &Picture) -> JsValue {
-    let faults = object([("faults", to_js(&picture.faults))]);
-    Object::assign(picture_to_js(picture).unchecked_ref(), faults.unchecked_ref::<Object>()).into()
+    with(picture_to_js(picture), object([("faults", to_js(&picture.faults))]))
 }
 
 /// An opened file or folder.
@@ -251,62 +255,5 @@ impl Document {
         let (name, size) =
             (handle.chosen_name(form, &options)?.unwrap_or_else(|| handle.download_name(form)), data.len() as f64);
         Ok(object([("name", name.into()), ("type", form.media_type().into()), ("size", size.into()), content]))
-    }
-
-    /// The units of a walk from `path`. With a form, they are those for [`gather`](Self::gather).
-    #[wasm_bindgen(unchecked_return_type = "Unit[]")]
-    pub fn units(&self, path: &str, form: Option<String>) -> Result<JsValue> {
-        let start = self.tree.get(path)?;
-        Ok(to_js(
-            &form.map_or_else(|| Ok(jobs::plan(&start)), |form| form.parse().map(|form| gather::plan(&start, form)))?,
-        ))
-    }
-
-    /// The units for a selection of nodes, for [`gather`](Self::gather).
-    #[wasm_bindgen(unchecked_return_type = "Unit[]")]
-    pub fn selection(&self, paths: Vec<String>, form: &str) -> Result<JsValue> {
-        Ok(to_js(&gather::plan_selection(&self.tree, &paths, form.parse()?)?))
-    }
-
-    fn run<T>(&self, units: JsValue, run: impl Fn(&Tree, &Unit) -> Result<T>) -> Result<Vec<T>> {
-        from_js::<Vec<Unit>>(units)?.iter().map(|unit| run(&self.tree, unit)).collect()
-    }
-
-    /// The first node on each branch of the units that has a form.
-    #[wasm_bindgen(unchecked_return_type = "Entry[]")]
-    pub fn gather(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "Unit[]")] units: JsValue,
-        form: &str,
-    ) -> Result<JsValue> {
-        let form = form.parse()?;
-        Ok(to_js(&self.run(units, |tree, unit| gather::run(tree, unit, form))?.concat::<Entry>()))
-    }
-
-    /// Verifies the units.
-    #[wasm_bindgen(unchecked_return_type = "Findings")]
-    pub fn verify(&self, #[wasm_bindgen(unchecked_param_type = "Unit[]")] units: JsValue) -> Result<JsValue> {
-        Ok(to_js(&self.run(units, verify::run)?.into_iter().sum::<Findings>()))
-    }
-
-    /// Joins what [`verify`](Self::verify) found.
-    #[wasm_bindgen(unchecked_return_type = "Report")]
-    pub fn report(&self, #[wasm_bindgen(unchecked_param_type = "Findings[]")] parts: JsValue) -> Result<JsValue> {
-        Ok(to_js(&verify::Report::new(from_js::<Vec<Findings>>(parts)?)))
-    }
-
-    /// Names the files for the nodes that were gathered below `path`.
-    #[wasm_bindgen(unchecked_return_type = "Plan")]
-    pub fn plan(
-        &self,
-        path: &str,
-        form: &str,
-        #[wasm_bindgen(unchecked_param_type = "Entry[]")] found: JsValue,
-        set: JsOptions,
-    ) -> Result<JsValue> {
-        Ok(to_js(
-            &Plan::new(&*self.tree.get(path)?, form.parse()?, from_js::<Vec<Item>>(found)?)?
-                .named(&self.tree, &from_js(set)?)?,
-        ))
     }
 }

@@ -55,3 +55,17 @@ fn any_damaged_file_gives_the_same_report_for_any_read_size() {
         assert_eq!(report(name, bytes.into()), report(name, blocks.into()), "{name}");
     }
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_rom_that_ends_within_its_boot_code_has_no_sections() {
+    let rom = [&[0x80, 0x37, 0x12, 0x40][..], &[0; 0x37], b"CLBE\0"].concat();
+    assert!(report("a.z64", rom.into()).contains("this ROM has no main filesystem"));
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_repeated_sequence_extension_counts_once() {
+    let (sequence, extension) = (b"\0\0\x01\xB3\x01\0\x10\x13\xFF\xFF\xE0\x18", b"\0\0\x01\xB5\x14\x8A\0\x01\0\x7F");
+    let stream = [&sequence[..], &extension.repeat(20), b"\0\0\x01\0\0\x0F\xFF\xF8"].concat();
+    let movie = romlens::formats::ps2::pss::Movie::read(&stream.into()).unwrap();
+    assert_eq!(movie.video.unwrap().sequence().rate, [25 * 4, 32]);
+}

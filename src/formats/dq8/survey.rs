@@ -22,12 +22,8 @@ pub struct Survey {
 impl Survey {
     /// Surveys members against a DAT of `size` bytes.
     pub fn new(members: &[Member], size: u64) -> Self {
-        let mut ranges: Vec<_> = members
-            .iter()
-            .filter(|member| member.size > 0)
-            .map(|member| (member.offset, member.offset + member.size))
-            .collect();
-        ranges = sorted_by(ranges, |range| *range);
+        let stored = members.iter().filter(|member| member.size > 0);
+        let ranges = sorted_by(stored.map(|member| (member.offset, member.offset + member.size)), |range| *range);
         let (mut survey, mut reached) = (Self::default(), 0);
         for &(start, end) in &ranges {
             survey.past_end += usize::from(end > size);

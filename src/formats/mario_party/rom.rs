@@ -241,7 +241,7 @@ impl Rom {
     /// Tests every multiple of 4 in `range`.
     fn scan<'a>(&self, probe: &Probe<'a>, range: Range<u64>, test: Test<'a>) -> Result<Vec<Section>> {
         let mut found = Vec::new();
-        let bytes = self.image.read_up_to(range.start, range.end - range.start)?;
+        let bytes = self.image.read_up_to(range.start, range.end.saturating_sub(range.start))?;
         for (n, words) in bytes.as_chunks::<4>().0.windows(2).enumerate() {
             // Every section starts with a 16-bit count, and then an offset that clears its table.
             if let [[0, 0, high, low], first] = *words {

@@ -3,6 +3,9 @@
 use super::bits::Bits;
 use super::tables::{DEFAULT_INTRA_MATRIX, SCANS};
 
+/// What a sequence uses until its extension has been read.
+const NOT_EXTENDED: &str = "MPEG-1 coding";
+
 /// What a sequence header and its extension say.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sequence {
@@ -29,7 +32,7 @@ impl Sequence {
         bits.skip(18);
         let has_marker = bits.flag();
         bits.skip(11);
-        let (matrices, unsupported) = ([DEFAULT_INTRA_MATRIX, [16; 64]], Some("MPEG-1 coding"));
+        let (matrices, unsupported) = ([DEFAULT_INTRA_MATRIX, [16; 64]], Some(NOT_EXTENDED));
         let mut sequence = Self { size, rate, progressive: true, aspect, matrices, unsupported };
         sequence.load_matrices(bits);
         (has_marker && !size.contains(&0)).then_some(sequence)
@@ -44,8 +47,10 @@ impl Sequence {
     }
 
     pub(super) fn extend(&mut self, bits: &mut Bits) {
-        bits.skip(8);
-        self.progressive = bits.flag();
+        if self.unsupported != Some(NOT_EXTENDED) {
+return;
+}
+bits.skip(8); self.progressive = bits.flag();
         let (chroma, size_extension) = (bits.take(2), bits.take(4));
         bits.skip(22);
         self.rate = [self.rate[0] * (bits.take(2) + 1), self.rate[1] * (bits.take(5) + 1)];

@@ -8,6 +8,17 @@ pub mod sound;
 pub mod tim2;
 pub(crate) mod vu;
 
+use crate::bytes::le64;
+
+/// A little-endian number of up to eight bytes. Bytes past the end count as zero.
+#[inline]
+fn number(bytes: &[u8], at: usize, len: usize) -> u64 {
+    match le64(bytes, at) {
+        Some(word) => word & u64::MAX >> (64 - 8 * len),
+        None => bytes.iter().skip(at).take(len).rev().fold(0, |sum, byte| sum << 8 | u64::from(*byte)),
+    }
+}
+
 /// The bits of an address that choose a byte of main memory. The top four choose one of its mirrors.
 pub const ADDRESS_MASK: u64 = 0x0FFF_FFFF;
 

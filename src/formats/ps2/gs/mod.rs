@@ -9,21 +9,12 @@ pub mod registers;
 pub mod replay;
 pub mod trace;
 
-use crate::bytes::le64;
+use super::number;
 
 /// A field of a register.
 #[inline]
 pub fn bits(value: u64, low: u32, count: u32) -> u32 {
     (value >> low & ((1 << count) - 1)) as u32
-}
-
-/// A little-endian number of up to eight bytes. Bytes past the end count as zero.
-#[inline]
-fn number(bytes: &[u8], at: usize, len: usize) -> u64 {
-    match le64(bytes, at) {
-        Some(word) => word & u64::MAX >> (64 - 8 * len),
-        None => bytes.iter().skip(at).take(len).rev().fold(0, |sum, byte| sum << 8 | u64::from(*byte)),
-    }
 }
 
 #[cfg(test)]

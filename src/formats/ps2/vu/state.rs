@@ -42,8 +42,7 @@ pub fn registers(state: &[u8; SIZE as usize]) -> Vec<(Field, String)> {
         let (numbers, bits) = lanes(&state[at..at + len]);
         (field(name, at, len, numbers.join(", ").into()), bits)
     };
-    let number =
-        |at: usize, len: usize| state[at..at + len].iter().rev().fold(0, |sum, byte| sum << 8 | u64::from(*byte));
+    let number = |at: usize, len: usize| crate::formats::ps2::number(state, at, len);
     let mut all: Vec<_> = (0..32).map(|n| floats(format!("vf{n:02}"), 16 * n, 16)).collect();
     for n in 0..16 {
         let value = number(512 + 4 * n, 2);

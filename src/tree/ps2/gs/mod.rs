@@ -2,6 +2,7 @@
 
 mod frames;
 mod pictures;
+mod textures;
 
 use std::sync::{Arc, OnceLock};
 
