@@ -14,6 +14,7 @@ const LLVM = [
   "-unroll-allow-partial=false",
   "-unroll-allow-peeling=false",
   "-enable-nontrivial-unswitch=false",
+  "-disable-lsr",
   "-enable-epilogue-vectorization=false",
   "-force-vector-interleave=1",
   "-runtime-memory-check-threshold=0",

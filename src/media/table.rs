@@ -43,13 +43,15 @@ pub struct Table<'a> {
     pub len: usize,
     /// The number of the node's bytes that each row stands for, if the rows follow the bytes.
     pub row_bytes: Option<u64>,
-    row: Box<dyn Fn(usize) -> Result<Row> + 'a>,
+    /// The row that a viewer should open on, such as an entry point.
+pub focus: Option<usize>,
+row: Box<dyn Fn(usize) -> Result<Row> + 'a>,
 }
 
 impl<'a> Table<'a> {
     /// A table whose rows `row` makes.
     pub fn new(columns: &'static [Column], len: usize, row: impl Fn(usize) -> Result<Row> + 'a) -> Self {
-        Self { columns, len, row_bytes: None, row: Box::new(row) }
+        Self { columns, len, row_bytes: None, focus: None, row: Box::new(row) }
     }
 
     /// A table of rows that are at hand.
@@ -60,6 +62,11 @@ impl<'a> Table<'a> {
     /// Says that each row stands for this many bytes.
     pub fn each_row_is(self, bytes: u64) -> Self {
         Self { row_bytes: Some(bytes), ..self }
+    }
+
+    /// Says which row a viewer should open on.
+    pub fn focused_on(self, row: Option<usize>) -> Self {
+        Self { focus: row.filter(|row| *row < self.len), ..self }
     }
 
     /// One row. `index` must be less than `len`.

@@ -60,8 +60,8 @@ export interface Preview extends Picture { faults: Fault[] }
 export interface Timeline { times: number[]; loops: boolean; stretch: number; sound: [path: string, delay: number] | null }
 /** Samples from -1 to 1, and for each of 1,024 stretches of time the largest magnitude. */
 export interface Samples { rate: number; channels: Float32Array<ArrayBuffer>[]; peaks: number[]; loopStart: number | undefined }
-/** Some rows of a table, with their indices in the unfiltered table. `rowBytes` is set when rows follow the bytes. */
-export interface TablePage { columns: Column[]; total: number; rows: Row[]; indices: number[]; rowBytes: number | undefined }
+/** Some rows of a table, with their indices in the unfiltered table. `rowBytes` is set when rows follow the bytes, and `focus` is a row to open on. */
+export interface TablePage { columns: Column[]; total: number; rows: Row[]; indices: number[]; rowBytes: number | undefined; focus: number | undefined }
 /** One exported file. A small one comes as `bytes`; one that is a plain run of an input has its `origin`. */
 export interface Exported {
   name: string; type: string; size: number; bytes?: Uint8Array<ArrayBuffer>; origin?: Origin;
@@ -221,7 +221,7 @@ impl Document {
             ("total", total.into()),
             ("rows", to_js(&rows)),
             ("indices", to_js(&indices)),
-            ("rowBytes", row_bytes),
+            ("rowBytes", row_bytes), ("focus", table.focus.into()),
         ]))
     }
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { it } from "node:test";
 import { open } from "romlens";
 import { rom, scratchFile, vector } from "../support.js";
@@ -37,6 +37,13 @@ inEachBrowser(({ visit }) => {
     await (await tab.find("romlens-compare input[type=file]")).uploadFile(scratchFile("b.z64", changed));
     assert.equal(await tab.text("romlens-compare .verdict"), "1 difference.");
     assert.equal(await tab.text("romlens-compare [data-change] .link"), "backgrounds/0/tiles/1");
+  });
+
+  it("opens VU code on its entry point", async (t) => {
+    const tab = await visit(t);
+    const parts = readdirSync(vector("ps2-captures/vu")).filter((name) => /^vu1.*(code|data|state)$/.test(name));
+    await tab.choose(...parts.map((name) => vector(`ps2-captures/vu/${name}`)));
+    await tab.find("romlens-table [aria-selected=true]", "entry point");
   });
 
   it("shows a GS dump's screenshot first, and then a frame", async (t) => {

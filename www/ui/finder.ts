@@ -47,7 +47,8 @@ class Finder extends Part {
   /** Where to go on from here, since only names that need no look into files are found. */
   private elsewhere(): TemplateResult | typeof nothing {
     const { address, session } = this;
-    if (address !== undefined) return link(session, { path: "", address }, `Go to address 0x${hex(address)}`);
+    if (address !== undefined)
+      return html`<p class="label">${link(session, { path: "", address }, `Go to address 0x${hex(address)}`)}</p>`;
     return this.found?.length === 0 ? html`<p class="label">Search, at the top, also looks inside files.</p>` : nothing;
   }
 

@@ -9,6 +9,9 @@ import { filterBox, notice, stepByKey, waiting } from "./widgets.js";
 
 const PAGE = 200;
 
+/** Prose may be cut to fit, but a very wide column is data, and is reached by scrolling. */
+const narrowest = (width: number) => (width > 80 ? width : Math.min(width, 40));
+
 /** A node's table. Only the rows in view are made. */
 class TableView extends View {
   /** A place in the node's bytes, whose row is shown. */
@@ -32,7 +35,8 @@ class TableView extends View {
     const arrived = (done: Promise<unknown>) => this.attempt(done.then(() => this.requestUpdate()));
     this.pages = new Pages((page) => (page === 0 ? Promise.resolve(first) : fetch(page)), arrived);
     this.first = first;
-    this.active = offset !== undefined && first.rowBytes && !filter ? Math.floor(offset / first.rowBytes) : -1;
+    const row = offset !== undefined && first.rowBytes ? Math.floor(offset / first.rowBytes) : first.focus;
+    this.active = filter ? -1 : (row ?? -1);
     this.virtual.reveal(Math.max(0, this.active), true);
   }
 
@@ -71,9 +75,9 @@ class TableView extends View {
     const { columns, total } = this.first;
     const widest = Math.max(...columns.map(([, width]) => width));
     const tracks = columns.map(([, width]) =>
-      width === widest && width > 20 ? `minmax(${Math.min(width, 40)}ch,1fr)` : `${width}ch`,
+      width === widest && width > 20 ? `minmax(${narrowest(width)}ch,1fr)` : `${width}ch`,
     );
-    const least = columns.reduce((sum, [, width]) => sum + Math.min(width, 40) + 1, 0);
+    const least = columns.reduce((sum, [, width]) => sum + narrowest(width) + 1, 0);
     const rows = this.virtual.render(
       total,
       24,

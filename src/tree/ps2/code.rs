@@ -65,7 +65,8 @@ impl Node for Code {
             let link = target.map(|target| link_to(&self.regions, target.into()));
             Ok(row![format!("{address:08X}"), format!("{word:08X}"), text, note].linking(2, link))
         };
-        Ok(Table::new(COLUMNS, (self.data.len() / 4) as usize, row).each_row_is(4))
+        let entry = self.entry.and_then(|entry| self.region.within(entry.into()));
+Ok(Table::new(COLUMNS, (self.data.len() / 4) as usize, row).each_row_is(4).focused_on(entry.map(|at| at as usize / 4)))
     }
 }
 

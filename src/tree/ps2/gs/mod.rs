@@ -96,7 +96,10 @@ impl Node for Arc<Capture> {
     }
 
     fn home(&self) -> Option<String> {
-        self.header.as_ref()?.screenshot.map(|_| "screenshot".into())
+        let screenshot = self.header.as_ref().and_then(|header| header.screenshot).map(|_| "screenshot");
+        // The gallery of a large capture takes a pass, and its memory does not.
+        let memory = self.memory.filter(|_| self.start.is_ok() && self.data.len() > SMALL).map(|_| "memory");
+        screenshot.or(memory).map(str::to_owned)
     }
 
     fn children(&self) -> Result<Vec<Child>> {
