@@ -1,6 +1,6 @@
 // Every job through every face, on inputs of several sizes. The last column is the last size's time over the one before.
 // Name faces as arguments to run only those.
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { open } from "romlens";
@@ -11,6 +11,7 @@ import { inBrowsers, time } from "./measure.js";
 import { addedMemory } from "./memory.js";
 
 const ZIP = join(scratch(), "out.zip");
+const TOP = 'romlens-files :is([data-path="SYSTEM.CNF"], [data-path="files"])';
 const drain = (stream) => stream.pipeTo(new WritableStream());
 const wanted = (face) => process.argv.length < 3 || process.argv.includes(face);
 
@@ -22,7 +23,7 @@ async function submit(tab, by, query) {
 }
 
 const shown = (tab, selector) =>
-  until(() => tab.inside((root, selector) => root.querySelector(selector) !== null, selector), selector, 600);
+  until(() => tab.inside((root, selector) => root.querySelector(selector) !== null, selector), selector, 300);
 
 /** Each job as arguments of the command line, as a call of the API, and as what a person does in the page. */
 const JOBS = {
@@ -75,7 +76,10 @@ async function table(face, measure) {
     );
     for (const [name, job] of Object.entries(JOBS)) {
       const figures = [];
-      for (const path of Object.values(sizes)) figures.push(await measure(job, path));
+      for (const path of Object.values(sizes)) {
+        execFileSync("cat", [path], { stdio: "ignore" });
+        figures.push(await measure(job, path));
+      }
       const cells = figures.map(([ms, mb]) => `${ms.toFixed(0)} ms ${mb.toFixed(0).padStart(4)} MB`.padStart(20));
       console.log(
         `    ${name.padEnd(22)}${cells.join("")}${(figures.at(-1)[0] / figures.at(-2)[0]).toFixed(1).padStart(7)}×`,
@@ -118,7 +122,7 @@ await inBrowsers(async (name, visit, browser) => {
     if (page)
       await choose()
         .then(() => tab.go(""))
-        .then(() => tab.find("romlens-files .row"));
+        .then(() => tab.find(TOP));
     return cost(browser.process().pid, () => (page ? page(tab, path) : choose())).finally(() => tab.page.close());
   });
 });

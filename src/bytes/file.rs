@@ -1,11 +1,24 @@
+use std::cell::RefCell;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use super::{Data, Error, Result, Source};
 
+/// A small read fetches this much. Opening a node takes several reads of its first bytes, and each costs two system calls.
+const AHEAD: usize = 4096;
+
+static OPENED: AtomicU64 = AtomicU64::new(1);
+
+thread_local! {
+    /// The file, the offset and the bytes of this thread's last small read. Threads that shared them would wait for each other.
+    static LAST: RefCell<(u64, u64, Vec<u8>)> = RefCell::default();
+}
+
 struct FileSource {
+    id: u64,
     file: File,
     path: PathBuf,
     size: u64,
@@ -22,7 +35,13 @@ impl Data {
                 return Err(io::Error::other("not an ordinary file"));
             }
             let (size, modified) = (metadata.len(), metadata.modified().ok());
-            Ok(FileSource { file: File::open(path)?, path: path.to_owned(), size, modified })
+            Ok(FileSource {
+                id: OPENED.fetch_add(1, Ordering::Relaxed),
+                file: File::open(path)?,
+                path: path.to_owned(),
+                size,
+                modified,
+            })
         };
         open().map(Self::from).map_err(|error| Error::io(path.display(), error))
     }
@@ -46,8 +65,12 @@ impl FileSource {
         Ok(())
     }
 
-    fn has_changed(&self) -> bool {
-        self.file.metadata().is_ok_and(|now| now.len() != self.size || now.modified().ok() != self.modified)
+    fn read(&self, offset: u64, out: &mut [u8]) -> Result<()> {
+        let read = self.fill(offset, out);
+        if self.file.metadata().is_ok_and(|now| now.len() != self.size || now.modified().ok() != self.modified) {
+            return Err(Error::io(self.path.display(), "the file changed while it was open; open it again"));
+        }
+        read.map_err(|error| Error::io(self.path.display(), error))
     }
 }
 
@@ -57,10 +80,18 @@ impl Source for FileSource {
     }
 
     fn read_at(&self, offset: u64, out: &mut [u8]) -> Result<()> {
-        let read = self.fill(offset, out);
-        if self.has_changed() {
-            return Err(Error::io(self.path.display(), "the file changed while it was open; open it again"));
+        if out.len() > AHEAD / 2 {
+            return self.read(offset, out);
         }
-        read.map_err(|error| Error::io(self.path.display(), error))
+        LAST.with_borrow_mut(|(file, start, bytes)| {
+            if *file != self.id || offset < *start || offset + out.len() as u64 > *start + bytes.len() as u64 {
+                bytes.resize((self.size - offset).min(AHEAD as u64) as usize, 0);
+                *file = 0;
+                self.read(offset, bytes)?;
+                (*file, *start) = (self.id, offset);
+            }
+            out.copy_from_slice(&bytes[(offset - *start) as usize..][..out.len()]);
+            Ok(())
+        })
     }
 }

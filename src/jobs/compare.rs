@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::walk::below;
-use crate::bytes::{Data, Error, Result, sorted_by};
+use super::walk::{CHUNK, below};
+use crate::bytes::{Data, Error, Result, limits, sorted_by};
 use crate::media::Picture;
 use crate::tree::{Form, Handle, Note, Options};
 
@@ -45,19 +45,22 @@ pub struct Comparison {
 /// Compares two nodes and all below them. Children are paired by name.
 pub fn compare(old: &Handle, new: &Handle) -> Result<Comparison> {
     let mut comparison = Comparison::default();
-    visit(old, new, true, &mut comparison, &mut Vec::new())?;
+    visit(old, new, true, &mut comparison, &mut Vec::new(), &mut Vec::new())?;
     old.check_work().and(new.check_work()).map(|()| comparison)
 }
 
 /// The first offset at which two runs of bytes differ, and how many do, outside the sorted ranges in `skip`.
 fn differing(old: &Data, new: &Data, skip: &[(u64, u64)]) -> Result<Option<(u64, u64)>> {
     let (shared, mut first, mut count, mut at) = (old.len().min(new.len()), None, old.len().abs_diff(new.len()), 0);
+    let mut buffers = [(); 2].map(|()| vec![0; shared.min(CHUNK) as usize]);
     for (end, len) in skip.iter().chain(&[(shared, 0)]) {
-        for start in (at..shared.min(*end)).step_by(1 << 20) {
-            let len = (shared.min(*end) - start).min(1 << 20);
-            let (old, new) = (old.read(start, len)?, new.read(start, len)?);
+        for start in (at..shared.min(*end)).step_by(CHUNK as usize) {
+            let [old_part, new_part] =
+                buffers.each_mut().map(|buffer| &mut buffer[..(shared.min(*end) - start).min(CHUNK) as usize]);
+            old.read_at(start, old_part).and_then(|()| new.read_at(start, new_part))?;
+            let (old, new) = (&*old_part, &*new_part);
             if old != new {
-                let differs = || old.iter().zip(&*new).map(|(old, new)| old != new);
+                let differs = || old.iter().zip(new).map(|(old, new)| old != new);
                 first = first.or(differs().position(|is| is).map(|n| start + n as u64));
                 count += differs().filter(|is| *is).count() as u64;
             }
@@ -65,6 +68,17 @@ fn differing(old: &Data, new: &Data, skip: &[(u64, u64)]) -> Result<Option<(u64,
         at = at.max(end + len);
     }
     Ok((count > 0).then(|| (first.unwrap_or(shared), count)))
+}
+
+fn differing_anew((old, new): &(Data, Data), same: &mut Vec<(Data, Data)>) -> Result<Option<(u64, u64)>> {
+    let is_within =
+        |(before, after): &(Data, Data)| old.place_in(before).is_some_and(|at| new.place_in(after) == Some(at));
+    if old.len() == new.len() && same.iter().any(is_within) {
+        return Ok(None);
+    }
+    let difference = differing(old, new, &[])?;
+    same.extend((difference.is_none() && old.len() > limits::IN_MEMORY.most).then(|| (old.clone(), new.clone())));
+    Ok(difference)
 }
 
 /// Lines that are made one at a time, since a capture's frame can have millions.
@@ -150,9 +164,17 @@ fn describe(old: &Handle, new: &Handle, bytes: Option<(u64, u64)>) -> Option<Cha
 }
 
 /// `explained` gathers the bytes, in the first tree, of the nodes that have been found to differ.
-fn visit(old: &Handle, new: &Handle, is_start: bool, found: &mut Comparison, explained: &mut Vec<Data>) -> Result<()> {
+/// `same` has large runs of bytes that have been found equal, so that what lies within them is not read again.
+fn visit(
+    old: &Handle,
+    new: &Handle,
+    is_start: bool,
+    found: &mut Comparison,
+    explained: &mut Vec<Data>,
+    same: &mut Vec<(Data, Data)>,
+) -> Result<()> {
     let both = old.bytes().ok().zip(new.bytes().ok());
-    let bytes = both.as_ref().map(|(old, new)| differing(old, new, &[])).transpose()?;
+    let bytes = both.as_ref().map(|both| differing_anew(both, same)).transpose()?;
     // An index or a triple stands for other files too, so its own bytes do not settle the matter.
     if bytes == Some(None) && !is_start && !old.is_worth_splitting() {
         return Ok(());
@@ -167,7 +189,7 @@ fn visit(old: &Handle, new: &Handle, is_start: bool, found: &mut Comparison, exp
     let mut unpaired: HashMap<_, _> = below(new).filter(wanted).map(|child| (part(&child), child)).collect();
     for child in below(old).filter(wanted) {
         match unpaired.remove(&part(&child)) {
-            Some(other) => visit(&child, &other, false, found, &mut inner)?,
+            Some(other) => visit(&child, &other, false, found, &mut inner, same)?,
             None => found.changes.push(lone("removed", &child)),
         }
     }

@@ -5,13 +5,12 @@ use std::sync::Mutex;
 use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
-use super::walk::{Unit, below};
+use super::walk::{CHUNK, Unit, below};
 use crate::bytes::{Data, Error, Result, limits, lock};
 use crate::tree::{Form, Handle, Options, Tree};
 
 /// The most hits that are listed for one file. A last hit then says that there are more.
 const MOST: usize = 1000;
-const CHUNK: u64 = 256 << 10;
 
 /// What to look for.
 #[derive(Clone, Debug, Deserialize)]
@@ -112,8 +111,9 @@ impl Search {
     }
 
     fn scan(&self, data: &Data) -> Result<Vec<u64>> {
-        let spare = lock(&self.buffers).pop();
-        let mut buffer = spare.unwrap_or_else(|| vec![0; CHUNK as usize + self.pattern.len() - 1]);
+        let mut buffer = lock(&self.buffers).pop().unwrap_or_default();
+        let needed = data.len().min(CHUNK + self.pattern.len() as u64 - 1) as usize;
+        buffer.resize(buffer.len().max(needed), 0);
         let found = self.scan_through(data, &mut buffer);
         lock(&self.buffers).push(buffer);
         found

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::bytes::Result;
 use crate::tree::{Handle, Tree};
 
+/// How much a scan reads at once: natively what stays in the processor's cache, and more where each read is costly.
+pub(super) const CHUNK: u64 = if cfg!(target_arch = "wasm32") { 4 << 20 } else { 256 << 10 };
+
 /// A piece of a walk that one worker does alone.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

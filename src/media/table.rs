@@ -44,8 +44,8 @@ pub struct Table<'a> {
     /// The number of the node's bytes that each row stands for, if the rows follow the bytes.
     pub row_bytes: Option<u64>,
     /// The row that a viewer should open on, such as an entry point.
-pub focus: Option<usize>,
-row: Box<dyn Fn(usize) -> Result<Row> + 'a>,
+    pub focus: Option<usize>,
+    row: Box<dyn Fn(usize) -> Result<Row> + 'a>,
 }
 
 impl<'a> Table<'a> {

@@ -30,7 +30,10 @@ impl Work {
     }
 
     pub fn spend(&self, what: impl Hash, bytes: u64) -> Result<()> {
-        self.count(&self.spent, what, bytes);
+        // Less than this was paid for when the node was listed.
+        if bytes >= limits::WORK_OF_AN_ENTRY {
+            self.count(&self.spent, what, bytes);
+        }
         self.check()
     }
 

@@ -221,7 +221,8 @@ impl Document {
             ("total", total.into()),
             ("rows", to_js(&rows)),
             ("indices", to_js(&indices)),
-            ("rowBytes", row_bytes), ("focus", table.focus.into()),
+            ("rowBytes", row_bytes),
+            ("focus", table.focus.into()),
         ]))
     }
 

@@ -1,9 +1,10 @@
 // A worker in a browser.
 import type { HostFile } from "../../build/core/romlens.js";
 import { answerer } from "./calls.js";
+import { READ_AHEAD } from "./protocol.js";
 
 const BLOCK = 64 << 10;
-const WINDOW = 8 << 20;
+const WINDOW = READ_AHEAD + 2 * BLOCK;
 /** The most that one step of an extraction reads, with the blocks at its ends. */
 const STEP = (1 << 20) + 2 * BLOCK;
 
@@ -17,17 +18,15 @@ function holds(file: number, offset: number, length: number): boolean {
   return file === ahead.file && offset >= ahead.start && offset + length <= ahead.start + ahead.bytes.length;
 }
 
-async function fill(file: HostFile, offset: number): Promise<void> {
+async function fill(file: HostFile, offset: number, wanted: number): Promise<void> {
   const start = offset - (offset % BLOCK);
+  const end = Math.min(file.size, Math.ceil((offset + wanted) / BLOCK) * BLOCK);
   let buffer = ahead.bytes.buffer.byteLength === WINDOW ? ahead.bytes.buffer : new ArrayBuffer(WINDOW);
   let length = 0;
   ahead.file = -1;
   try {
-    reader = file.blob
-      ?.slice(start, start + WINDOW)
-      .stream()
-      .getReader({ mode: "byob" });
-    while (reader && length < Math.min(WINDOW, file.size - start)) {
+    reader = file.blob?.slice(start, end).stream().getReader({ mode: "byob" });
+    while (reader && length < end - start) {
       const { value, done } = await reader.read(new Uint8Array(buffer, length));
       if (value) buffer = value.buffer;
       if (done) break;
@@ -52,9 +51,9 @@ const answer = answerer(
       },
     }),
     beside: () => [],
-    readAhead(file, offset) {
-      const isBulk = file.size > 8 * WINDOW;
-      return isBulk && !holds(file.id, offset, Math.min(STEP, file.size - offset)) ? fill(file, offset) : undefined;
+    readAhead(file, offset, length) {
+      const isHeld = holds(file.id, offset, Math.min(length ?? STEP, file.size - offset));
+      return file.size > 8 * WINDOW && !isHeld ? fill(file, offset, length ?? READ_AHEAD) : undefined;
     },
   },
   (reply, transfer) => postMessage(reply, { transfer }),

@@ -5,12 +5,24 @@ import {
   Encoding,
   Extraction,
   type HostFile,
+  type Item,
   initSync,
   type Origin,
   type Plan,
+  type Query,
+  type Unit,
 } from "../../build/core/romlens.js";
 import { toFault } from "./error.js";
-import { movable, type Reading, type Reply, type Request, type SharedFile, type SharedInputs } from "./protocol.js";
+import {
+  movable,
+  READ_AHEAD,
+  type Reading,
+  type Reply,
+  type Request,
+  type SharedFile,
+  type SharedInputs,
+  WHOLE_BYTES,
+} from "./protocol.js";
 import type { Fault } from "./types.js";
 
 /** How a platform reads files. */
@@ -18,18 +30,24 @@ export interface Host {
   file(shared: SharedFile, id: number): HostFile;
   /** The files in the same folder. */
   beside(shared: SharedFile): SharedFile[];
-  /** Makes the next bulk read cheap. */
-  readAhead(file: HostFile, offset: number): Promise<void> | undefined;
+  /** Makes the next bulk read cheap: one of `length` bytes, or with none a pass from there on. */
+  readAhead(file: HostFile, offset: number, length?: number): Promise<void> | undefined;
 }
 
 /** The methods of the core's `Document` that a caller uses as they are. */
-type Direct = Omit<Document, "free" | "compare" | "difference" | typeof Symbol.dispose>;
+type Direct = Omit<Document, "free" | "search" | "verify" | "compare" | "difference" | typeof Symbol.dispose>;
 
-/** The content of an item that another worker made. */
-export type Made = { bytes: Uint8Array } | { fault: Fault };
+/**
+ * The content of some items, made by a worker for the one that writes. For each there is its number of `bytes`, or its
+ * fault, or nothing if the writer is to make it.
+ */
+export type Made = { parts: (number | Fault | undefined)[]; bytes: Uint8Array };
 
 /** A picture to encode: in place of the node at `path`, or else as a loose directory. */
 export type Recipe = { png: Uint8Array; bytesPerTile: number | undefined; path?: string; isMps?: boolean };
+
+/** An extraction, and the content that it has been given for items still to come. */
+type Running = { job: Extraction; supplied: Map<number, Uint8Array | Fault> };
 
 /** Runs `work`, and then frees an object of the core. */
 function using<O extends { free(): void }, T>(object: O, work: (object: O) => T): T {
@@ -58,7 +76,7 @@ const REPORT_MS = 150;
 
 function ownCalls(host: Host, onRead: (done: number, total: number) => void) {
   const files: HostFile[] = [];
-  const extractions = new Map<number, Extraction>();
+  const extractions = new Map<number, Running>();
   const state: { document?: Document } = {};
   const adopt = (shared: SharedFile) => {
     const file = host.file(shared, files.length);
@@ -84,11 +102,25 @@ function ownCalls(host: Host, onRead: (done: number, total: number) => void) {
       beside: () => (beside ??= inputs.files.slice(0, 1).flatMap(host.beside).map(adopt)),
     });
   };
+  const running = (id: number) => extractions.get(id) as Running;
   const own = () => state.document as Document;
   const encoding = ({ png, bytesPerTile, path, isMps = false }: Recipe) =>
     path === undefined ? Encoding.loose(png, isMps, bytesPerTile) : Encoding.replacing(own(), path, png, bytesPerTile);
 
+  /** Runs a job that reads all of its units. Those that lie together in a file are fetched together first. */
+  async function reading<T>(units: Unit[], run: (units: Unit[]) => T): Promise<T[]> {
+    const results: T[] = [];
+    for (const { count, origin, length } of own().stretches(units, READ_AHEAD)) {
+      const file = origin && files[origin.file];
+      if (file) await host.readAhead(file, origin.offset, length);
+      results.push(run(units.splice(0, count)));
+    }
+    return results;
+  }
+
   const calls = {
+    search: async (units: Unit[], query: Query) => (await reading(units, (some) => own().search(some, query))).flat(),
+    verify: (units: Unit[]) => reading(units, (some) => own().verify(some)),
     start(module: WebAssembly.Module) {
       initSync({ module });
     },
@@ -115,26 +147,53 @@ function ownCalls(host: Host, onRead: (done: number, total: number) => void) {
       })),
 
     beginExtraction(id: number, plan: Plan, set: Record<string, string>, zip: boolean, manifest: boolean) {
-      extractions.set(id, new Extraction(state.document as Document, plan, set, zip, manifest));
+      extractions.set(id, { job: new Extraction(own(), plan, set, zip, manifest), supplied: new Map() });
     },
 
-    /** Writes items up to `until`, or about a batch of bytes. `made` is the content of the next item. */
-    async extract(id: number, until: number, made?: Made) {
-      const job = extractions.get(id) as Extraction;
-      if (made) job.supply("bytes" in made ? made.bytes : undefined, "fault" in made ? made.fault : undefined);
+    make(items: Item[], form: string, set: Record<string, string>): Made {
+      const made: Uint8Array[] = [];
+      let room = WHOLE_BYTES;
+      const parts = items.map(({ path, error }) => {
+        try {
+          const bytes = error || room < BATCH_BYTES ? undefined : own().export(path, form, room, set).bytes;
+          if (bytes) made.push(bytes);
+          room -= bytes?.length ?? 0;
+          return bytes?.length;
+        } catch (thrown) {
+          if (thrown instanceof Error) throw thrown;
+          return thrown as Fault;
+        }
+      });
+      return { parts, bytes: joined(made) };
+    },
+    /** Writes items up to `until`, or about a batch of bytes. `made` is the content of those that come just before it. */
+    async extract(id: number, until: number, { parts, bytes }: Made = { parts: [], bytes: new Uint8Array() }) {
+      const { job, supplied } = running(id);
+      let at = 0;
+      for (const [n, part] of parts.entries()) {
+        if (part !== undefined)
+          supplied.set(until - parts.length + n, typeof part === "number" ? bytes.subarray(at, at + part) : part);
+        if (typeof part === "number") at += part;
+      }
       const last = Math.min(until, job.done() + BATCH_ITEMS);
-      for (let moved = 0; job.done() < last && moved < BATCH_BYTES; moved += job.step()) await readAhead(job.prepare());
+      for (let moved = 0; job.done() < last && moved < BATCH_BYTES; moved += job.step()) {
+        const content = supplied.get(job.done());
+        if (content instanceof Uint8Array) job.supply(content, undefined);
+        else if (content) job.supply(undefined, content);
+        supplied.delete(job.done());
+        await readAhead(job.prepare());
+      }
       return { pieces: job.take(), done: job.done(), share: job.share() };
     },
 
     finishExtraction(id: number, reports: boolean) {
-      const job = extractions.get(id) as Extraction;
+      const { job } = running(id);
       const faults = job.finish(reports);
       return { pieces: job.take(), faults };
     },
 
     dropExtraction(id: number) {
-      extractions.get(id)?.free();
+      extractions.get(id)?.job.free();
       extractions.delete(id);
     },
   };

@@ -2,12 +2,9 @@
 import type { Item, Piece, Plan } from "../../build/core/romlens.js";
 import type { Made } from "./calls.js";
 import { toFault } from "./error.js";
-import { inOrder } from "./jobs.js";
+import { runUnits } from "./jobs.js";
 import type { Pool } from "./pool.js";
 import type { ContentOptions, ExtractOptions } from "./types.js";
-
-/** A file up to this size is passed whole between workers. A larger one is streamed. */
-export const WHOLE_BYTES = 16 << 20;
 
 let nextId = 0;
 
@@ -36,17 +33,14 @@ export async function* pieces(
       yield* step.pieces;
     }
   }
-  async function make(item: Item): Promise<Made | undefined> {
+  /** A trap fails only the item that caused it, so after one the others are made again. */
+  async function make(items: Item[]): Promise<Made[]> {
     try {
-      if (item.error) return undefined;
-      const { bytes } = await pool.call("export", [item.path, plan.form, WHOLE_BYTES, set], {
-        signal,
-        background: true,
-      });
-      return bytes && { bytes };
+      return [await pool.call("make", [items, plan.form, set], { signal, background: true })];
     } catch (error) {
       signal?.throwIfAborted();
-      return { fault: toFault(error) };
+      if (items.length === 1) return [{ parts: [toFault(error)], bytes: new Uint8Array() }];
+      return (await Promise.all(items.map((item) => make([item])))).flat();
     }
   }
 
@@ -56,7 +50,11 @@ export async function* pieces(
       yield* writeUntil(total);
     } else {
       let until = 0;
-      for await (const made of inOrder(plan.items, 3 * pool.size, make)) yield* writeUntil(++until, made);
+      for await (const batch of runUnits(pool, plan.items, make, {}))
+        for (const made of batch) {
+          until += made.parts.length;
+          yield* writeUntil(until, made);
+        }
     }
     const last = await pool.call("finishExtraction", [id, packaging !== "bare"], { on, signal });
     for (const fault of last.faults) onFault?.(fault);

@@ -1,14 +1,10 @@
 // Running a job's plan across the workers, with the results in plan order.
-import type { Unit } from "../../build/core/romlens.js";
+
 import type { Pool } from "./pool.js";
 import type { JobOptions } from "./types.js";
 
 /** Maps `items` with at most `ahead` under way, and yields the results in order. */
-export async function* inOrder<I, T>(
-  items: Iterable<I>,
-  ahead: number,
-  run: (item: I) => Promise<T>,
-): AsyncGenerator<T> {
+async function* inOrder<I, T>(items: Iterable<I>, ahead: number, run: (item: I) => Promise<T>): AsyncGenerator<T> {
   const running: Promise<T>[] = [];
   for (const item of items) {
     const result = run(item);
@@ -24,7 +20,7 @@ export async function* inOrder<I, T>(
 const BATCH_MS = 25;
 
 /** Runs the units in batches. */
-export async function* runUnits<T>(
+export async function* runUnits<Unit, T>(
   pool: Pool,
   units: Unit[],
   run: (batch: Unit[]) => Promise<T>,
@@ -45,7 +41,7 @@ export async function* runUnits<T>(
     size = performance.now() - start < BATCH_MS ? Math.min(2 * batch.length, 512) : Math.ceil(batch.length / 2);
     return { result, count: batch.length };
   };
-  for await (const { result, count } of inOrder(batches(), pool.size + 1, timed)) {
+  for await (const { result, count } of inOrder(batches(), 2 * pool.size, timed)) {
     done += count;
     onProgress?.({ done, total: units.length });
     yield result;

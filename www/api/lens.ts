@@ -1,12 +1,12 @@
 import type { Piece } from "../../build/core/romlens.js";
 import { type EditedRom, type Replacement, replace } from "./editing.js";
 import { RomlensError } from "./error.js";
-import { byteStream, type Packaging, pieces, settings, WHOLE_BYTES } from "./extraction.js";
+import { byteStream, type Packaging, pieces, settings } from "./extraction.js";
 import { writeInto } from "./folder.js";
 import { collect, runUnits } from "./jobs.js";
 import type { Launcher } from "./link.js";
 import { Pool } from "./pool.js";
-import type { SharedInputs } from "./protocol.js";
+import { type SharedInputs, WHOLE_BYTES } from "./protocol.js";
 import type {
   Cancellable,
   Comparison,
@@ -229,7 +229,7 @@ export class Lens {
     const background = { signal: options.signal, background: true };
     const units = await pool.call("units", [path, undefined], options);
     const parts = await collect(runUnits(pool, units, (batch) => pool.call("verify", [batch], background), options));
-    return pool.call("report", [parts], options);
+    return pool.call("report", [parts.flat()], options);
   }
 
   /** Finds a name, text or bytes below `path`. `onHits` gets them as they are found. */

@@ -52,3 +52,9 @@ export function movable(value: unknown, depth = 3): ArrayBuffer[] {
   if (depth === 0 || typeof value !== "object" || value === null) return [];
   return Object.values(value).flatMap((inner) => movable(inner, depth - 1));
 }
+
+/** A file up to this size is passed whole between workers. A larger one is streamed. */
+export const WHOLE_BYTES = 16 << 20;
+
+/** The most that a worker reads ahead. */
+export const READ_AHEAD = 8 << 20;

@@ -48,9 +48,10 @@ impl Sequence {
 
     pub(super) fn extend(&mut self, bits: &mut Bits) {
         if self.unsupported != Some(NOT_EXTENDED) {
-return;
-}
-bits.skip(8); self.progressive = bits.flag();
+            return;
+        }
+        bits.skip(8);
+        self.progressive = bits.flag();
         let (chroma, size_extension) = (bits.take(2), bits.take(4));
         bits.skip(22);
         self.rate = [self.rate[0] * (bits.take(2) + 1), self.rate[1] * (bits.take(5) + 1)];

@@ -66,7 +66,9 @@ impl Node for Code {
             Ok(row![format!("{address:08X}"), format!("{word:08X}"), text, note].linking(2, link))
         };
         let entry = self.entry.and_then(|entry| self.region.within(entry.into()));
-Ok(Table::new(COLUMNS, (self.data.len() / 4) as usize, row).each_row_is(4).focused_on(entry.map(|at| at as usize / 4)))
+        Ok(Table::new(COLUMNS, (self.data.len() / 4) as usize, row)
+            .each_row_is(4)
+            .focused_on(entry.map(|at| at as usize / 4)))
     }
 }
 

@@ -9,7 +9,6 @@ use crate::formats::mario_party::background::Background;
 use crate::formats::mario_party::writing;
 use crate::media::Picture;
 
-
 /// About what the games' own tiles take.
 const USUAL_BYTES_PER_TILE: usize = 1300;
 

@@ -166,7 +166,8 @@ impl Node for Part {
                 let zero = || row![format!("{address:04x}"), format!("{pair:016x}"), "", "", "", note];
                 Ok(if pair == 0 { zero() } else { pair_row(address, pair, Some(code.len() as u32), note) })
             })
-            .each_row_is(8).focused_on(entry.map(|pc| pc as usize / 8)),
+            .each_row_is(8)
+            .focused_on(entry.map(|pc| pc as usize / 8)),
             Self::Data(data) => Table::new(DATA, data.len() as usize / 16, |index| {
                 let (lanes, bits) = state::lanes(&data.read(16 * index as u64, 16)?);
                 Ok(row![index, &*lanes[0], &*lanes[1], &*lanes[2], &*lanes[3], bits])
