@@ -33,26 +33,46 @@ class Gallery extends View {
   @state() private active = 0;
   private shown: Entry[] = [];
   private formats = new Set<string>();
+  private damaged = 0;
   private columns = 1;
   private frame = 0;
   private readonly virtual = new Virtual(this);
 
   protected override async load(signal: AbortSignal): Promise<void> {
-    Object.assign(this, { found: [], name: "", sides: "0-Infinity", format: "", active: 0, formats: new Set() });
+    Object.assign(this, {
+      found: [],
+      name: "",
+      sides: "0-Infinity",
+      format: "",
+      active: 0,
+      damaged: 0,
+      formats: new Set(),
+    });
     this.progress = { done: 0, total: 1 };
     this.virtual.reveal(0);
     const left = places.get(this.session)?.get(this.path);
     const onProgress = (progress: Progress) => Object.assign(this, { progress });
+    // Showing what was found filters all of it, so the longer the list, the less often that is done.
+    const pending: Entry[] = [];
+    let due = 0;
+    const show = () => {
+      const resumed = pending.findIndex(({ path }) => path === left);
+      if (resumed >= 0) this.moveTo(this.found.length + resumed, true);
+      for (const { picture } of pending) if (picture) this.formats.add(picture.format);
+      this.damaged += pending.filter(({ error }) => error).length;
+      this.found = this.found.concat(pending.splice(0));
+      due = performance.now() + this.found.length / 100;
+    };
     try {
       for await (const batch of this.session.lens.gather(this.path, "png", { signal, onProgress })) {
-        const pictures = batch.filter(({ picture, error }) => picture || error?.kind !== "needs");
-        for (const { picture } of pictures) if (picture) this.formats.add(picture.format);
-        const resumed = pictures.findIndex(({ path }) => path === left);
-        if (resumed >= 0) this.moveTo(this.found.length + resumed, true);
-        if (pictures.length > 0) this.found = this.found.concat(pictures);
+        for (const entry of batch) if (entry.picture || entry.error?.kind !== "needs") pending.push(entry);
+        if (pending.length > 0 && performance.now() >= due) show();
       }
     } finally {
-      if (!signal.aborted) this.progress = undefined;
+      if (!signal.aborted) {
+        show();
+        this.progress = undefined;
+      }
     }
   }
 
@@ -128,7 +148,7 @@ class Gallery extends View {
   }
 
   private summary(): string {
-    const damaged = this.found.filter(({ error }) => error).length;
+    const { damaged } = this;
     const all = count(this.found.length, "picture");
     const searched = this.progress && Math.floor((100 * this.progress.done) / this.progress.total);
     const parts = [
